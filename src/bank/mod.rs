@@ -1,0 +1,1 @@
+//! Runs stored in a git repository.

@@ -1,0 +1,60 @@
+//! The command line. Each family of subcommands has a module, which parses and runs it.
+
+mod history;
+mod programs;
+mod scaffold;
+mod suites;
+mod workloads;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A test failed.
+const TESTS_FAILED: u8 = 1;
+/// Bad usage, bad input, or a run that proved nothing.
+const BAD_INPUT: u8 = 2;
+
+/// Runs test suites across machines, and C test cases one per GPU thread.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Suites(suites::Command),
+    #[command(flatten)]
+    Scaffold(scaffold::Command),
+    #[command(flatten)]
+    Programs(programs::Command),
+    #[command(flatten)]
+    History(history::Command),
+    #[command(flatten)]
+    Workloads(workloads::Command),
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Suites(command) => command.run(),
+        Command::Scaffold(command) => command.run(),
+        Command::Programs(command) => command.run(),
+        Command::History(command) => command.run(),
+        Command::Workloads(command) => command.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        if is_closed_pipe(&error) {
+            return ExitCode::from(128 + libc::SIGPIPE as u8);
+        }
+        eprintln!("error: {}", crate::text::printable(&format!("{error:#}")));
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,1 @@
+//! Runs translated programs on OpenCL devices and on the host.

@@ -1,0 +1,1 @@
+//! Gives a main to a program that is tested by function.

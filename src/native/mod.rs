@@ -1,0 +1,1 @@
+//! Runs cases as processes of the native build.

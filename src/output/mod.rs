@@ -1,0 +1,1 @@
+//! Shows a run as it happens, and writes its results.

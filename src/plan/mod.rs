@@ -1,0 +1,1 @@
+//! Expands Test Expressions and a profile into jobs.

@@ -1,0 +1,1 @@
+//! Renders a bank as HTML.

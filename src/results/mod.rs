@@ -1,0 +1,13 @@
+//! What a run produces. `--json`, the bank and the report all hold these same objects.
+
+mod cases;
+mod run;
+mod test;
+
+pub use cases::{Behaviour, CaseCounts, CaseFailure, DeviceInfo, Timing};
+pub use run::{Machine, RunInfo};
+pub use test::{Better, CriterionValue, Metric, Phase, SlowdownRule, State, TestResult};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,1 @@
+//! Turns C into text that runs on a device.
