@@ -1,0 +1,5 @@
+scheduler:
+  build: {files: [scheduler.c]}
+  run:
+    cases: {file: "@BUILDPATH@/cases.jsonl"}
+  validate: {strict_device: true}

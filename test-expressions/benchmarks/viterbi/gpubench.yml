@@ -1,0 +1,5 @@
+viterbi:
+  build: {files: [viterbi.c]}
+  run:
+    cases: {file: "@BUILDPATH@/cases.jsonl"}
+  validate: {strict_device: true}
