@@ -1,0 +1,10 @@
+#ifndef _ALLOCA_H
+#define _ALLOCA_H 1
+
+#include <clc/types.h>
+
+#undef alloca
+void *alloca(size_t);
+#define alloca(size) __builtin_alloca(size)
+
+#endif

@@ -1,0 +1,17 @@
+#ifndef _SYS_PARAM_H
+#define _SYS_PARAM_H 1
+
+#include <endian.h>
+#include <limits.h>
+#include <signal.h>
+#include <sys/types.h>
+
+#define NBBY 8
+#define MAXPATHLEN 4096
+#define MIN(a, b) (((a) < (b)) ? (a) : (b))
+#define MAX(a, b) (((a) > (b)) ? (a) : (b))
+#define howmany(x, y) (((x) + ((y)-1)) / (y))
+#define roundup(x, y) (howmany(x, y) * (y))
+#define powerof2(x) ((((x)-1) & (x)) == 0)
+
+#endif
