@@ -1,6 +1,8 @@
 //! What is recorded about a run as a whole.
 
 use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -37,4 +39,27 @@ pub struct Machine {
     pub kernel: String,
     pub cpu: String,
     pub cores: usize,
+}
+
+impl Machine {
+    /// This machine. What cannot be found out is left empty.
+    pub fn detect() -> Self {
+        let hostname = nix::unistd::gethostname().unwrap_or_default();
+        let os = first_field("/etc/os-release", "PRETTY_NAME", '=');
+        let kernel = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
+        Machine {
+            hostname: hostname.to_string_lossy().into_owned(),
+            os: os.unwrap_or_else(|| std::env::consts::OS.into()),
+            kernel: kernel.trim().to_owned(),
+            cpu: first_field("/proc/cpuinfo", "model name", ':').unwrap_or_default(),
+            cores: std::thread::available_parallelism().map_or(0, usize::from),
+        }
+    }
+}
+
+/// Stops at the first match, since `/proc/cpuinfo` is slow to read whole on a large machine.
+fn first_field(path: &str, key: &str, separator: char) -> Option<String> {
+    let mut lines = BufReader::new(File::open(path).ok()?).lines().map_while(Result::ok);
+    let line = lines.find(|line| line.starts_with(key))?;
+    Some(line.split_once(separator)?.1.trim().trim_matches('"').to_owned())
 }

@@ -1,0 +1,277 @@
+//! A run's results, judged against the earlier runs of its series.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use git2::Oid;
+
+use super::change::{Change, ChangeKind, figure};
+use super::environment::{self, EnvironmentChange};
+use super::noise::Usual;
+use super::run::Run;
+use super::store::Bank;
+use super::summary::{Outcome, Reading, Summary};
+use super::walk::Walk;
+use crate::results::{Better, RunInfo, SlowdownRule, State, TestResult};
+
+/// How many more times to run a suspect.
+pub const RERUNS: usize = 2;
+
+/// How many past results tell what is usual.
+const WINDOW: usize = 30;
+/// Starting a process varies by this much.
+const SMALLEST_SLOWDOWN_S: f64 = 0.01;
+/// In margins: how slow a test that ran once must be, and the fastest of one that ran again.
+const SLOW_ALONE: f64 = 1.5;
+const SLOW_AT_BEST: f64 = 2.0 / 3.0;
+/// One timing can be out by this much on a busy machine.
+const SMALLEST_SLOWDOWN_ALONE_S: f64 = 0.03;
+
+/// Earlier runs are read as they are needed, and kept.
+pub struct History {
+    bank: Bank,
+    hostname: String,
+    read: RefCell<(Walk, Vec<Earlier>)>,
+}
+
+struct Earlier {
+    run: Run,
+    summary: Option<Summary>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Machines {
+    This,
+    All,
+}
+
+impl History {
+    pub(super) fn new(bank: &Bank, series: &str, from: Option<Oid>, host: &str) -> Result<Self> {
+        let read = RefCell::new((Walk::new(series, from), Vec::new()));
+        Ok(History { bank: bank.reopen()?, hostname: host.to_owned(), read })
+    }
+
+    /// What broke or slowed, the worst first. Rerun the suspects before asking.
+    pub fn regressions(&self, results: &[TestResult]) -> Result<Vec<Change>> {
+        let mut found = Vec::new();
+        for result in results {
+            let now = Outcome::of(result);
+            if let Some(mut change) = self.breakage(&result.name, &now)? {
+                change.explain(&result.reason);
+                found.push(change);
+            }
+            let drifts = self.drifts(&result.name, &now, false)?;
+            found.extend(drifts.into_iter().filter(|change| change.kind.is_regression()));
+        }
+        found.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        Ok(found)
+    }
+
+    /// Whether a job that ran once looks slow. If so, run it [`RERUNS`] more times, put every
+    /// timing in `times_s` and their median in `time_s`. A suspect that is not rerun counts as a
+    /// regression only when it is far slower.
+    pub fn is_suspect(&self, result: &TestResult) -> Result<bool> {
+        let may_be = result.state == State::Success && result.times_s.len() <= 1;
+        if !may_be || result.time_s <= SMALLEST_SLOWDOWN_S {
+            return Ok(false);
+        }
+        let times = comparable_times(&self.recent_successes(&result.name)?, &Outcome::of(result));
+        let usual = Usual::of(&times, SMALLEST_SLOWDOWN_S);
+        Ok(usual.is_some_and(|usual| usual.excess(result.time_s) > 1.0))
+    }
+
+    /// `validate.analysis`: fails a success that took longer than the mean of its last successes
+    /// on this machine, plus the tolerance.
+    pub fn apply_rule(&self, rule: SlowdownRule, result: &mut TestResult) -> Result<()> {
+        let depth = rule.history_depth.unwrap_or(usize::MAX);
+        if result.state != State::Success || depth == 0 {
+            return Ok(());
+        }
+        let mut times = Vec::new();
+        self.visit(&result.name, Machines::This, |past| {
+            times.extend((past.state == State::Success).then_some(past.time_s));
+            if times.len() < depth { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        let mean = times.iter().sum::<f64>() / times.len() as f64;
+        if !times.is_empty() && result.time_s > mean * (1.0 + rule.tolerance / 100.0) {
+            result.state = State::Failure;
+            result.reason = format!(
+                "took {} s, over {}% longer than in previous runs ({} s)",
+                figure(result.time_s),
+                rule.tolerance,
+                figure(mean)
+            );
+        }
+        Ok(())
+    }
+
+    /// The test's latest executed result, on this machine where it has one.
+    pub fn baseline(&self, name: &str) -> Result<Option<Outcome>> {
+        self.latest(name, Outcome::was_executed)
+    }
+
+    /// What differs from the last run, on this machine where there is one.
+    pub fn environment_changes(&self, run: &RunInfo) -> Result<Vec<EnvironmentChange>> {
+        let previous = self.previous_run()?;
+        Ok(previous.map_or_else(Vec::new, |previous| environment::changes(&previous.info, run)))
+    }
+
+    pub(super) fn previous_run(&self) -> Result<Option<Run>> {
+        let here = self.visit_runs(Machines::This, |earlier| Ok(Some(earlier.run.clone())))?;
+        Ok(here.or_else(|| self.read.borrow().1.first().map(|earlier| earlier.run.clone())))
+    }
+
+    fn breakage(&self, name: &str, now: &Outcome) -> Result<Option<Change>> {
+        let is_skipped = now.state == State::Skipped;
+        if !is_skipped && !now.state.fails_run() {
+            return Ok(None);
+        }
+        // A test that does not execute gets no new baseline, but is reported only once.
+        let is_old_news = |last: Outcome| last.state == now.state || last.state.fails_run();
+        if !now.was_executed() && self.latest(name, |_| true)?.is_some_and(is_old_news) {
+            return Ok(None);
+        }
+        let baseline = self.baseline(name)?;
+        let before = baseline.as_ref().map(|baseline| baseline.state);
+        let change = |kind| Change::of_state(kind, name, before, Some(now.state));
+        Ok(match baseline {
+            _ if is_skipped => {
+                (before == Some(State::Success)).then(|| change(ChangeKind::NewlySkipped))
+            }
+            Some(failed) if failed.state.fails_run() => Change::of_failed_cases(name, &failed, now),
+            _ => Some(change(ChangeKind::NewlyFailing)),
+        })
+    }
+
+    /// Changes of time and metrics in a success. `improvements` may be missed unless asked for.
+    pub(super) fn drifts(
+        &self,
+        name: &str,
+        now: &Outcome,
+        improvements: bool,
+    ) -> Result<Vec<Change>> {
+        let metrics = &now.measures().metrics;
+        let is_trivial = now.time_s <= SMALLEST_SLOWDOWN_S && metrics.is_empty() && !improvements;
+        if now.state != State::Success || is_trivial {
+            return Ok(Vec::new());
+        }
+        let past = self.recent_successes(name)?;
+        let of_metric =
+            |(metric, &reading): (&String, _)| metric_drift(name, metric, reading, &past);
+        Ok(time_drift(name, now, &past)
+            .into_iter()
+            .chain(metrics.iter().filter_map(of_metric))
+            .collect())
+    }
+
+    /// Newest first. Another machine's timings say nothing about this one.
+    fn recent_successes(&self, name: &str) -> Result<Vec<Outcome>> {
+        let mut successes = Vec::with_capacity(WINDOW);
+        self.visit(name, Machines::This, |past| {
+            successes.extend((past.state == State::Success).then_some(past));
+            if successes.len() < WINDOW {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })?;
+        Ok(successes)
+    }
+
+    fn latest(&self, name: &str, counts: impl Fn(&Outcome) -> bool) -> Result<Option<Outcome>> {
+        let pick = |past| match counts(&past) {
+            true => ControlFlow::Break(past),
+            false => ControlFlow::Continue(()),
+        };
+        match self.visit(name, Machines::This, pick)? {
+            None => self.visit(name, Machines::All, pick),
+            here => Ok(here),
+        }
+    }
+
+    /// Shows `visitor` the test's outcomes, newest first.
+    fn visit<T>(
+        &self,
+        name: &str,
+        machines: Machines,
+        mut visitor: impl FnMut(Outcome) -> ControlFlow<T>,
+    ) -> Result<Option<T>> {
+        // Runs mostly share their list of tests, and so the test's position in it.
+        let mut known: Option<(Oid, Option<usize>)> = None;
+        self.visit_runs(machines, |Earlier { run, summary }| {
+            let position = match known {
+                Some((list, position)) if list == run.objects.tests => position,
+                _ => super::summary::position(&self.bank.tests(run)?, name),
+            };
+            known = Some((run.objects.tests, position));
+            let Some(position) = position else { return Ok(None) };
+            let summary = match summary {
+                Some(summary) => summary,
+                None => summary.insert(self.bank.summary(run)?),
+            };
+            Ok(visitor(summary.outcome(position)).break_value())
+        })
+    }
+
+    fn visit_runs<T>(
+        &self,
+        machines: Machines,
+        mut visitor: impl FnMut(&mut Earlier) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let (walk, runs) = &mut *self.read.borrow_mut();
+        for age in 0.. {
+            if age == runs.len() {
+                let Some(run) = walk.next(&self.bank)? else { break };
+                runs.push(Earlier { run, summary: None });
+            }
+            let earlier = &mut runs[age];
+            if (machines == Machines::All || earlier.run.info.machine.hostname == self.hostname)
+                && let Some(found) = visitor(earlier)?
+            {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A cell that was given more cases is not slower.
+fn comparable_times(past: &[Outcome], now: &Outcome) -> Vec<f64> {
+    let is_same_work = |past: &&Outcome| past.measures().cases == now.measures().cases;
+    past.iter().filter(is_same_work).map(|past| past.time_s).collect()
+}
+
+fn time_drift(name: &str, now: &Outcome, past: &[Outcome]) -> Option<Change> {
+    let times = comparable_times(past, now);
+    let is_slower = now.time_s > *times.first()?;
+    let (kind, sign) =
+        if is_slower { (ChangeKind::Slower, 1.0) } else { (ChangeKind::Faster, -1.0) };
+    let usual =
+        Usual::of(&times.iter().map(|t| sign * t).collect::<Vec<_>>(), SMALLEST_SLOWDOWN_S)?;
+    let excess = usual.excess(sign * now.time_s);
+    let is_certain = match now.measures().fastest_s.filter(|_| is_slower) {
+        Some(fastest) => excess > 1.0 && usual.excess(fastest) > SLOW_AT_BEST,
+        None => excess > SLOW_ALONE && excess * usual.margin > SMALLEST_SLOWDOWN_ALONE_S,
+    };
+    is_certain.then(|| Change::of_time(kind, name, sign * usual.level, now.time_s))
+}
+
+/// A tolerance is measured from the last success. Without one, the metric's own noise decides.
+fn metric_drift(name: &str, metric: &str, now: Reading, past: &[Outcome]) -> Option<Change> {
+    let readings = past.iter().filter_map(|past| past.measures().metrics.get(metric));
+    let values: Vec<f64> = readings.map(|reading| reading.value).collect();
+    let last = *values.first()?;
+    let has_risen = now.value > last;
+    let is_worse = has_risen == (now.better? == Better::Lower);
+    let sign = if has_risen { 1.0 } else { -1.0 };
+    let (was, has_moved) = match now.tolerance {
+        Some(percent) => (last, (now.value - last).abs() > last.abs() * percent / 100.0),
+        None => {
+            let usual = Usual::of(&values.iter().map(|v| sign * v).collect::<Vec<_>>(), 0.0)?;
+            (sign * usual.level, now.value != last && usual.excess(sign * now.value) > SLOW_ALONE)
+        }
+    };
+    let kind = if is_worse { ChangeKind::MetricWorse } else { ChangeKind::MetricBetter };
+    has_moved.then(|| Change::of_metric(kind, name, metric, [was, now.value]))
+}
