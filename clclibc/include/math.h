@@ -148,6 +148,8 @@ double yn(int, double);
 
 #ifdef __CLC_MISC
 int finite(double);
+int(isinf)(double);
+int(isnan)(double);
 #endif
 
 #ifdef __CLC_GNU

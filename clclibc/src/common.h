@@ -49,6 +49,22 @@ INLINE double from_bits(uint64_t bits) {
         .value;
 }
 
+INLINE uint32_t bits_of_float(float value) {
+    return (union {
+               float value;
+               uint32_t bits;
+           }){value}
+        .bits;
+}
+
+INLINE float float_from_bits(uint32_t bits) {
+    return (union {
+               uint32_t bits;
+               float value;
+           }){bits}
+        .value;
+}
+
 #define SIGN_BIT (1UL << 63)
 #define HIDDEN_BIT (1UL << 52)
 

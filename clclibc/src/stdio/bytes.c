@@ -17,7 +17,8 @@ FOLDED int getchar(void) {
 }
 
 FOLDED int fputc(int byte, FILE *stream) {
-    return put_byte(stream, byte) ? byte & 0xFF : EOF;
+    put_byte(stream, byte);
+    return byte & 0xFF;
 }
 
 FOLDED int putc(int byte, FILE *stream) {
@@ -92,23 +93,20 @@ size_t fread(void *target, size_t size, size_t count, FILE *stream) {
 size_t fwrite(const void *source, size_t size, size_t count, FILE *stream) {
     size_t total = size * count;
     for (size_t done = 0; done < total; done++)
-        if (!put_byte(stream, ((const char *)source)[done]))
-            return 0;
+        put_byte(stream, ((const char *)source)[done]);
     return total ? count : 0;
 }
 
 int fputs(const char *text, FILE *stream) {
     for (int byte; (byte = *text++);)
-        if (!put_byte(stream, byte))
-            return EOF;
+        put_byte(stream, byte);
     return 1;
 }
 
 int puts(const char *text) {
     for (unsigned length = 0;;) {
         int byte = text[length++];
-        if (!put_byte(stdout, byte ? byte : '\n'))
-            return EOF;
+        put_byte(stdout, byte ? byte : '\n');
         if (!byte)
             return length;
     }

@@ -27,7 +27,7 @@ INLINE int scan_integer(FILE *stream, void *target, int conversion, int width, i
     if ((is_hex || conversion == 'i') && field.next == '0') {
         matched = true;
         advance(&field);
-        base = take_word(&field, "x") || is_hex ? 16 : 8;
+        base = take_letter(&field, 'x') || is_hex ? 16 : 8;
     }
     for (unsigned digit; (digit = base > 10 ? digit_value(field.next) : field.next - '0') < base;) {
         matched = true;

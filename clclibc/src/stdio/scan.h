@@ -36,9 +36,17 @@ INLINE bool take_sign(struct field *field) {
     return negative;
 }
 
+/* Takes a letter, given in lower case, if it is there in either case. */
+INLINE bool take_letter(struct field *field, int letter) {
+    bool is_there = (field->next | 32) == letter;
+    if (is_there)
+        advance(field);
+    return is_there;
+}
+
 /* Takes as much of a lower-case word as is there in either case, and says whether that is all. */
 INLINE bool take_word(struct field *field, const char *word) {
-    for (; *word && (field->next | 32) == *word; word++)
+    for (; *word && (is_letter(field->next) ? field->next | 32 : field->next) == *word; word++)
         advance(field);
     return !*word;
 }

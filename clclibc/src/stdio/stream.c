@@ -7,6 +7,7 @@ bool __clc_files_opened;
 bool __clc_pushback_used;
 struct pushback __clc_stdin_pushback;
 bool __clc_stdin_at_end;
+unsigned __clc_stdout_closed_at;
 FILE *__clc_stdin_file, *__clc_stdout_file, *__clc_stderr_file;
 
 static unsigned flushed_count;
@@ -55,15 +56,14 @@ int __clc_other_get(FILE *stream) {
     return byte ? byte : EOF;
 }
 
-bool __clc_other_put(FILE *stream, int byte) {
+void __clc_other_put(FILE *stream, int byte) {
     require_real(stream);
-    if (is_file(stream))
-        return __clc_file_put(stream, byte);
-    if (stream->room) {
+    if (is_file(stream)) {
+        __clc_file_put(stream, byte);
+    } else if (stream->room) {
         stream->room--;
         *stream->cursor++ = byte;
     }
-    return true;
 }
 
 void __clc_push_back(FILE *stream, int byte) {
@@ -134,7 +134,9 @@ int fflush(FILE *stream) {
     stream = resolve(stream);
     if (!stream || stream == stdout)
         __clc_mark_flushed();
-    return __clc_files_opened && !is_standard(stream) ? __clc_file_flush(stream) : 0;
+    if (__clc_files_opened && !is_standard(stream))
+        __clc_file_flush(stream);
+    return 0;
 }
 
 int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {

@@ -21,23 +21,25 @@ struct _IO_FILE {
     size_t room;
     struct pushback pushback;
     bool at_end, failed, unbuffered, terminates;
-    int access;
-    FILE *next_open;
 };
 
 extern bool __clc_files_opened;
 extern bool __clc_pushback_used;
 extern struct pushback __clc_stdin_pushback;
 extern bool __clc_stdin_at_end;
-/* What freopen or fclose has put in place of a standard stream. */
+/* One more than the size of standard output when it was closed, or 0. */
+extern unsigned __clc_stdout_closed_at;
+/* What freopen has put in place of a standard stream. */
 extern FILE *__clc_stdin_file, *__clc_stdout_file, *__clc_stderr_file;
 
 int __clc_file_get(FILE *);
-bool __clc_file_put(FILE *, int byte);
+void __clc_file_put(FILE *, int byte);
 void __clc_file_step_back(FILE *);
-int __clc_file_flush(FILE *);
+unsigned __clc_file_position(FILE *);
+/* Null means all of them. */
+void __clc_file_flush(FILE *);
 int __clc_other_get(FILE *);
-bool __clc_other_put(FILE *, int byte);
+void __clc_other_put(FILE *, int byte);
 
 /* Sends the case to the native build if glibc would still hold output in its buffer. */
 void __clc_require_flushed(void);
@@ -70,13 +72,12 @@ INLINE struct pushback *pushback_of(FILE *resolved) {
     return is_standard(resolved) ? &__clc_stdin_pushback : &resolved->pushback;
 }
 
-INLINE bool put_byte(FILE *stream, int byte) {
+INLINE void put_byte(FILE *stream, int byte) {
     stream = resolve(stream);
     if (stream == stdout)
         __device_output(byte & 0xFF);
     else if (stream != stderr)
-        return __clc_other_put(stream, byte);
-    return true;
+        __clc_other_put(stream, byte);
 }
 
 INLINE int get_byte(FILE *stream) {

@@ -1,7 +1,7 @@
 /* The heap: a free list for each size class, and fresh memory from the device.
 
    A block is an 8-byte header and a 16-aligned payload. Small blocks have glibc's sizes, so the
-   same small overruns are harmless. Addresses in an arena fit 32 bits. */
+   same small overruns are harmless. All addresses in an arena have the same upper half. */
 #include "common.h"
 
 #include <malloc.h>
@@ -88,7 +88,7 @@ INLINE void *reuse(uint32_t size) {
                                            : 0;
     if (!first)
         return NULL;
-    void *payload = (void *)(uintptr_t)first;
+    void *payload = (void *)((uintptr_t)__device_heap_grow(0) >> 32 << 32 | first);
     struct header header = *header_of(payload);
     if (RARELY(header.size != size))
         __device_crash();

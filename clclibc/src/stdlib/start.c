@@ -43,17 +43,20 @@ INLINE void run_handlers(struct handler **latest) {
     }
 }
 
-int __clc_start(int argc, char **argv) {
-    int status = __clc_main(argc, argv, (char **)environment);
+INLINE int finish(int status) {
     if (has_exit_handlers)
         run_handlers(&exit_handlers);
+    if (__clc_stdout_closed_at && __clc_stdout_closed_at <= __device_output_count())
+        __device_needs_native();
     return status & 0xFF;
 }
 
+int __clc_start(int argc, char **argv) {
+    return finish(__clc_main(argc, argv, (char **)environment));
+}
+
 void exit(int status) {
-    if (has_exit_handlers)
-        run_handlers(&exit_handlers);
-    __device_exit(status & 0xFF);
+    __device_exit(finish(status));
 }
 
 void _Exit(int status) {

@@ -1,0 +1,67 @@
+/* The world outside a case. Where only the native build knows the answer, the function is still
+   defined, so that the cases that never call it stay on the device. */
+#include "common.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NATIVE_ONLY(declaration)                                                                   \
+    declaration {                                                                                  \
+        __device_needs_native();                                                                   \
+    }
+
+NATIVE_ONLY(time_t time(time_t *result))
+NATIVE_ONLY(clock_t clock(void))
+NATIVE_ONLY(int clock_gettime(clockid_t clock, struct timespec *result))
+NATIVE_ONLY(int timespec_get(struct timespec *result, int base))
+NATIVE_ONLY(int gettimeofday(struct timeval *result, void *zone))
+NATIVE_ONLY(struct tm *localtime(const time_t *time))
+NATIVE_ONLY(char *ctime(const time_t *time))
+NATIVE_ONLY(time_t mktime(struct tm *date))
+NATIVE_ONLY(unsigned sleep(unsigned seconds))
+NATIVE_ONLY(int usleep(useconds_t microseconds))
+NATIVE_ONLY(int system(const char *command))
+NATIVE_ONLY(pid_t getpid(void))
+NATIVE_ONLY(int raise(int number))
+
+double difftime(time_t later, time_t earlier) {
+    return later - earlier;
+}
+
+char *getenv(const char *name) {
+    if (strcmp(name, "LC_ALL"))
+        __device_needs_native();
+    return "C";
+}
+
+/* A handler never runs here: whatever would raise a signal sends the case to the native build. */
+__sighandler_t signal(int number, __sighandler_t handler) {
+    enum { SIGNALS = 32 };
+    static __sighandler_t *handlers;
+    if (number < 1 || number >= SIGNALS || number == SIGKILL || number == SIGSTOP)
+        __device_needs_native();
+    if (!handlers)
+        handlers = __device_heap_grow(SIGNALS * sizeof *handlers);
+    __sighandler_t previous = handlers[number];
+    handlers[number] = handler;
+    return previous;
+}
+
+char *setlocale(int category, const char *name) {
+    if (name && *name && strcmp(name, "C") && strcmp(name, "POSIX"))
+        __device_needs_native();
+    return "C";
+}
+
+struct lconv *localeconv(void) {
+    enum { NONE = CHAR_MAX };
+    static const struct lconv conventions = {".",  "",   "",   "",   "",   "",   "",   "",
+                                             "",   "",   NONE, NONE, NONE, NONE, NONE, NONE,
+                                             NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE};
+    return (struct lconv *)&conventions;
+}
