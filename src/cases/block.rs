@@ -12,7 +12,7 @@
 
 use super::{Case, Expected};
 
-const HEADER_WORDS: usize = 4;
+pub(super) const HEADER_WORDS: usize = 4;
 const ARGS_BITS: u32 = 21;
 const HAS_EXIT: u32 = 1 << 29;
 const HAS_STDOUT: u32 = 1 << 30;
@@ -51,6 +51,7 @@ impl<'a> Record<'a> {
         }
     }
 
+    #[inline]
     fn pack(&self, words: &mut Vec<u32>) {
         assert!(self.args.len() <= Self::MAX_ARGS_BYTES, "readers limit the arguments");
         let stdout = self.stdout.unwrap_or_default();
@@ -99,6 +100,21 @@ pub struct Block {
 }
 
 impl Block {
+    pub(super) fn with_capacity(bytes: usize) -> Self {
+        Block { words: Vec::with_capacity(bytes / 4), ..Block::default() }
+    }
+
+    /// Takes records that are packed already, and that expect no output.
+    pub(super) fn from_packed(first: u64, words: Vec<u32>, starts: Vec<u32>) -> Self {
+        Block { first, words, starts, ..Block::default() }
+    }
+
+    /// The bytes that the records take.
+    pub fn size(&self) -> usize {
+        4 * self.words.len()
+    }
+
+    #[inline]
     pub fn push(&mut self, record: Record<'_>, id: Option<&str>, meta: Option<&str>) {
         self.ids.set(self.len(), id);
         self.metas.set(self.len(), meta);

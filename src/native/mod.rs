@@ -1,1 +1,77 @@
 //! Runs cases as processes of the native build.
+
+mod abilities;
+mod copies;
+mod mirror;
+mod process;
+mod replay;
+mod spawn;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::cases::{Case, CasesSpec};
+use abilities::Abilities;
+use copies::Copies;
+use spawn::Launcher;
+
+/// How a case ended.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Finished {
+    pub stdout: Vec<u8>,
+    /// 128 plus the signal, if one ended the case.
+    pub exit: u8,
+    /// A signal that gpubench did not send ended the case.
+    pub crashed: bool,
+    pub timed_out: bool,
+    /// The case was stopped for printing more than `cases::limits::STREAM_BYTES`.
+    pub output_cut: bool,
+}
+
+/// One binary, ready to run cases from any number of threads.
+pub struct Native {
+    binary: PathBuf,
+    cwd: PathBuf,
+    timeout: Duration,
+    abilities: Abilities,
+    launcher: Launcher,
+    /// Where a program that can write files runs.
+    copies: Option<Copies>,
+}
+
+impl Native {
+    pub fn new(binary: &Path, spec: &CasesSpec) -> Result<Self> {
+        let binary = std::path::absolute(binary)?;
+        let abilities =
+            Abilities::of(&binary).with_context(|| format!("cannot read {}", binary.display()))?;
+        Ok(Native {
+            cwd: std::path::absolute(spec.cwd())?,
+            timeout: spec.timeout(),
+            launcher: Launcher::new(&binary)?,
+            copies: abilities.writes_files.then(|| Copies::new(spec)).transpose()?,
+            abilities,
+            binary,
+        })
+    }
+
+    pub fn run(&self, case: &Case) -> Result<Finished> {
+        let run_in = |cwd: &Path, args: &[Vec<u8>]| {
+            let job = process::Job {
+                args,
+                stdin: &case.stdin,
+                cwd,
+                timeout: self.timeout,
+                own_group: self.abilities.reaches_processes,
+            };
+            process::run(&self.launcher, &job).with_context(|| {
+                format!("cannot run {} in {}", self.binary.display(), cwd.display())
+            })
+        };
+        match &self.copies {
+            Some(copies) => copies.lend(&case.args, run_in),
+            None => run_in(&self.cwd, &case.args),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! What a binary can do beyond computing and printing, as its imports show. A program that cannot
+//! do a thing is spared the cost of guarding against it.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use object::read::ReadCache;
+use object::read::elf::ElfFile64;
+use object::{Endianness, Object, ObjectSymbol, elf};
+
+/// Libraries that do only what the program asks of them by name.
+const KNOWN_LIBRARIES: &[&str] =
+    &["libc.so", "libm.so", "libmvec.so", "libpthread.so", "librt.so", "libgcc_s.so", "ld-linux"];
+
+/// Each list holds parts of the names of functions.
+const RUNS_ANY_CODE: &[&str] = &[
+    "exec", "spawn", "system", "popen", "wordexp", "syscall", "dlopen", "dlmopen", "dlsym",
+    "dlvsym",
+];
+const REACHES_PROCESSES: &[&str] =
+    &["fork", "clone", "daemon", "kill", "sigqueue", "setsid", "setpg"];
+const WRITES_FILES: &[&str] = &[
+    "open", "creat", "mkdir", "mkdtemp", "mkfifo", "mknod", "mkstemp", "mkostemp", "link",
+    "rename", "remove", "rmdir", "truncate", "chmod", "chown", "utime", "xattr", "bind", "mntent",
+    "utmp", "wtmp", "mcleanup", "mtrace",
+];
+const HARMLESS: &[&str] =
+    &["opendir", "fdopen", "fmemopen", "memstream", "readlink", "pthread_", "thrd_", "hcreate"];
+const SEEKS: &[&str] = &["seek", "tell", "rewind", "getpos", "stat", "mmap", "pread"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Abilities {
+    pub writes_files: bool,
+    /// It can start processes or signal them.
+    pub reaches_processes: bool,
+    /// It can tell a pipe from a file.
+    pub seeks: bool,
+}
+
+impl Abilities {
+    pub fn of(binary: &Path) -> io::Result<Self> {
+        let imports = imports(&ReadCache::new(File::open(binary)?));
+        let may_call = |parts: &[&str]| {
+            let has_any = |name: &str, parts: &[&str]| parts.iter().any(|part| name.contains(part));
+            imports.as_ref().is_none_or(|names| {
+                let mut names = names.iter().filter(|name| !has_any(name, HARMLESS));
+                names.any(|name| has_any(name, parts) || has_any(name, RUNS_ANY_CODE))
+            })
+        };
+        Ok(Abilities {
+            writes_files: may_call(WRITES_FILES),
+            reaches_processes: may_call(REACHES_PROCESSES),
+            seeks: may_call(SEEKS),
+        })
+    }
+}
+
+/// None when they do not tell the whole story: for a script, a static binary or another library.
+fn imports(file: &ReadCache<File>) -> Option<Vec<String>> {
+    let binary = ElfFile64::<Endianness, _>::parse(file).ok()?;
+    let dynamic = binary.elf_section_table().dynamic_table(binary.endian(), file).ok()?;
+    let mut needed = dynamic.iter().filter(|entry| entry.tag == elf::DT_NEEDED).peekable();
+    needed.peek()?;
+    for entry in needed {
+        let library = dynamic.string(entry).ok()?;
+        KNOWN_LIBRARIES.iter().find(|known| library.starts_with(known.as_bytes()))?;
+    }
+    let undefined = binary.dynamic_symbols().filter(ObjectSymbol::is_undefined);
+    undefined.map(|symbol| symbol.name().ok().map(str::to_owned)).collect()
+}

@@ -1,0 +1,196 @@
+//! Runs one process to its end, within its time and its room for output.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, PipeReader, Read};
+use std::os::fd::{AsFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use nix::errno::Errno;
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
+use nix::poll::{PollFd, PollFlags, ppoll};
+use nix::sys::memfd::{MFdFlags, memfd_create};
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::Pid;
+
+use super::Finished;
+use super::spawn::{Launch, Launcher};
+use crate::cases::limits::STREAM_BYTES;
+
+/// Most cases end within this time, and their output fits the pipe. Waiting for the end alone
+/// wakes this thread once instead of three times.
+const QUICK_CASE: Duration = Duration::from_millis(5);
+/// How soon, and how often at least, to look for the end where the kernel does not announce it.
+const FIRST_LOOK: Duration = Duration::from_micros(20);
+const LATEST_LOOK: Duration = Duration::from_millis(20);
+
+pub struct Job<'a> {
+    pub args: &'a [Vec<u8>],
+    pub stdin: &'a [u8],
+    pub cwd: &'a Path,
+    pub timeout: Duration,
+    /// Otherwise the process stays in this one's group, and dies with it.
+    pub own_group: bool,
+}
+
+pub fn run(launcher: &Launcher, job: &Job<'_>) -> io::Result<Finished> {
+    let group = job.own_group.then(Group::new).transpose()?;
+    let stdin = File::from(memfd_create(c"stdin", MFdFlags::MFD_CLOEXEC)?);
+    stdin.write_all_at(job.stdin, 0)?;
+    let (pipe, stdout) = io::pipe()?;
+    fcntl(&pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+    let pid = launcher.spawn(&Launch {
+        args: job.args,
+        cwd: job.cwd,
+        stdin: stdin.as_fd(),
+        stdout: stdout.as_fd(),
+        group: group.as_ref().map(Group::id),
+    })?;
+    drop((stdin, stdout));
+    let mut process = Process::new(pid);
+    let mut output = Output { pipe: Some(pipe), bytes: Vec::new() };
+    let ended_itself = process.follow(&mut output, job.timeout)?;
+    let status = process.stop()?;
+    drop(group);
+    output.drain()?;
+    let output_cut = output.is_over_limit();
+    output.bytes.truncate(STREAM_BYTES);
+    Ok(Finished {
+        stdout: output.bytes,
+        exit: status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(0) as u8,
+        crashed: ended_itself && status.signal().is_some(),
+        timed_out: !ended_itself && !output_cut,
+        output_cut,
+    })
+}
+
+struct Output {
+    /// None once every writer has closed it.
+    pipe: Option<PipeReader>,
+    bytes: Vec<u8>,
+}
+
+impl Output {
+    fn drain(&mut self) -> io::Result<()> {
+        let Some(pipe) = &self.pipe else { return Ok(()) };
+        let room = STREAM_BYTES + 1 - self.bytes.len();
+        match pipe.take(room as u64).read_to_end(&mut self.bytes) {
+            Ok(size) if size < room => self.pipe = None,
+            Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(error),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn is_over_limit(&self) -> bool {
+        self.bytes.len() > STREAM_BYTES
+    }
+}
+
+struct Process {
+    pid: Pid,
+    /// Becomes readable when the process ends. Old kernels and gVisor have none.
+    end: Option<OwnedFd>,
+    status: Option<ExitStatus>,
+}
+
+impl Process {
+    fn new(pid: Pid) -> Self {
+        // SAFETY: the call returns a new descriptor, or fails.
+        let end = unsafe {
+            let opened = Errno::result(libc::syscall(libc::SYS_pidfd_open, pid.as_raw(), 0));
+            opened.ok().map(|descriptor| OwnedFd::from_raw_fd(descriptor as RawFd))
+        };
+        Process { pid, end, status: None }
+    }
+
+    /// Gathers output until the process ends, or else (false) until it has to be stopped.
+    fn follow(&mut self, output: &mut Output, timeout: Duration) -> io::Result<bool> {
+        let start = Instant::now();
+        if self.end.is_some() {
+            self.wait_for_news(None, QUICK_CASE.min(timeout))?;
+        }
+        let mut pause = FIRST_LOOK;
+        while self.reap(libc::WNOHANG)?.is_none() {
+            output.drain()?;
+            let left = timeout.saturating_sub(start.elapsed());
+            if left.is_zero() || output.is_over_limit() {
+                return Ok(false);
+            }
+            let longest = match (&self.end, &output.pipe) {
+                (Some(_), _) => left,
+                (None, Some(_)) => LATEST_LOOK,
+                (None, None) => {
+                    pause = LATEST_LOOK.min(2 * pause);
+                    pause
+                }
+            };
+            self.wait_for_news(output.pipe.as_ref(), longest.min(left))?;
+        }
+        Ok(true)
+    }
+
+    fn wait_for_news(&self, pipe: Option<&PipeReader>, longest: Duration) -> io::Result<()> {
+        let sources = self.end.iter().map(AsFd::as_fd).chain(pipe.map(AsFd::as_fd));
+        let mut sources: Vec<_> = sources.map(|fd| PollFd::new(fd, PollFlags::POLLIN)).collect();
+        match ppoll(&mut sources, Some(longest.into()), None) {
+            Ok(_) | Err(Errno::EINTR) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// nix's `waitpid` fails on a death by a real-time signal.
+    fn reap(&mut self, flags: i32) -> io::Result<Option<ExitStatus>> {
+        let mut status = 0;
+        // SAFETY: the call writes one integer.
+        match Errno::result(unsafe { libc::waitpid(self.pid.as_raw(), &mut status, flags) }) {
+            Ok(0) | Err(Errno::EINTR) => {}
+            Ok(_) => self.status = Some(ExitStatus::from_raw(status)),
+            Err(error) => return Err(error.into()),
+        }
+        Ok(self.status)
+    }
+
+    fn stop(&mut self) -> io::Result<ExitStatus> {
+        loop {
+            if let Some(status) = self.status {
+                return Ok(status);
+            }
+            kill(self.pid, Signal::SIGKILL)?;
+            self.reap(0)?;
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.stop();
+    }
+}
+
+/// A process group for a case and its children. Its leader kills the group when its standard
+/// input closes, which happens however this process dies.
+struct Group(Child);
+
+impl Group {
+    fn new() -> io::Result<Self> {
+        let mut leader = Command::new("/bin/sh");
+        leader.args(["-c", "trap '' HUP INT QUIT TERM USR1 USR2; read _; kill -s KILL 0"]);
+        leader.env_clear().stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        leader.process_group(0).spawn().map(Group)
+    }
+
+    fn id(&self) -> Pid {
+        Pid::from_raw(self.0.id() as i32)
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        let _ = killpg(self.id(), Signal::SIGKILL);
+        let _ = self.0.wait();
+    }
+}
