@@ -52,6 +52,10 @@ uid_t getuid(void);
 int execv(const char *, char *const *);
 int execvp(const char *, char *const *);
 
+#ifdef __CLC_GNU
+extern char **environ;
+#endif
+
 #ifdef __CLC_MISC
 int usleep(useconds_t);
 void *sbrk(intptr_t);

@@ -1,9 +1,9 @@
 /* The error and gamma functions. Few programs use them, so they are short rather than fast. */
 #include "math/wide.h"
 
-#define INVERSE_ROOT_PI ((wide) @ @dd(1 / sqrt(pi)) @ @)
-#define LOG_ROOT_TWO_PI ((wide) @ @dd(ln(2 * pi) / 2) @ @)
-#define TWELFTH ((wide) @ @dd(mpf(1) / 12) @ @)
+#define INVERSE_ROOT_PI ((wide){0x1.20dd750429b6dp-1, 0x1.1ae3a914fed8p-57})
+#define LOG_ROOT_TWO_PI ((wide){0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55})
+#define TWELFTH ((wide){0x1.5555555555555p-4, 0x1.5555555555555p-58})
 
 /* Where erf changes from its series to the continued fraction of erfc. */
 #define SERIES_LIMIT 2.0

@@ -33,12 +33,6 @@ double difftime(time_t later, time_t earlier) {
     return later - earlier;
 }
 
-char *getenv(const char *name) {
-    if (strcmp(name, "LC_ALL"))
-        __device_needs_native();
-    return "C";
-}
-
 /* A handler never runs here: whatever would raise a signal sends the case to the native build. */
 __sighandler_t signal(int number, __sighandler_t handler) {
     enum { SIGNALS = 32 };

@@ -14,7 +14,6 @@ static struct handler *exit_handlers, *quick_exit_handlers;
 /* Set by atexit alone, so that other programs keep no indirect call. */
 static bool has_exit_handlers;
 static int error_number;
-static char *const environment[] = {"LC_ALL=C", NULL};
 
 FOLDED int *__errno_location(void) {
     return &error_number;
@@ -52,7 +51,7 @@ INLINE int finish(int status) {
 }
 
 int __clc_start(int argc, char **argv) {
-    return finish(__clc_main(argc, argv, (char **)environment));
+    return finish(__clc_main(argc, argv, environ));
 }
 
 void exit(int status) {
