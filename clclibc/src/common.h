@@ -33,6 +33,13 @@ INLINE unsigned digit_value(int c) {
     return is_digit(c) ? c - '0' : is_letter(c) ? (c | 32) - 'a' + 10 : 36;
 }
 
+/* Converts between a byte and a wide character. Beyond ASCII, glibc's versions disagree. */
+INLINE int ascii(int c) {
+    if ((unsigned)c > 0x7F)
+        __device_needs_native();
+    return c;
+}
+
 INLINE uint64_t bits_of(double value) {
     return (union {
                double value;

@@ -92,13 +92,6 @@ OUT_OF_LINE static uint64_t argument(const char *format, va_list *arguments, int
     return value;
 }
 
-/* The C locale has no bytes for wide characters beyond ASCII. */
-INLINE int narrow(wchar_t wide) {
-    if ((unsigned)wide > 0x7F)
-        __device_needs_native();
-    return wide;
-}
-
 static int print_wide(FILE *stream, const wchar_t *text, int flags, int width, int precision) {
     unsigned length = 0;
     if (!text)
@@ -107,7 +100,7 @@ static int print_wide(FILE *stream, const wchar_t *text, int flags, int width, i
         length++;
     int count = __clc_field_open(stream, 0, length, flags & FORMAT_LEFT, width);
     for (unsigned index = 0; index < length; index++)
-        put_byte(stream, narrow(text[index]));
+        put_byte(stream, ascii(text[index]));
     return field_close(stream, count + length, width);
 }
 
@@ -131,7 +124,7 @@ INLINE int convert(FILE *stream, const struct directive *directive, uint64_t val
         value = value << unused_bits >> unused_bits;
         return __clc_print_unsigned(stream, value, conversion, flags, width, precision);
     case 'c':
-        return __clc_print_char(stream, size > 4 ? narrow(value) : value, 'c', flags, width, -1);
+        return __clc_print_char(stream, size > 4 ? ascii(value) : value, 'c', flags, width, -1);
     case 's':
         if (size > 4)
             return print_wide(stream, (wchar_t *)value, flags, width, precision);
