@@ -1,1 +1,16 @@
 //! Shows a run as it happens, and writes its results.
+
+mod describe;
+mod files;
+mod folder;
+mod formats;
+mod journal;
+mod summary;
+mod terminal;
+
+pub use files::ResultFile;
+pub use folder::OutputFolder;
+pub use formats::{write_csv, write_json, write_junit, write_plan};
+pub use journal::Journal;
+pub use summary::summary;
+pub use terminal::{Terminal, Verbosity};

@@ -1,1 +1,17 @@
 //! Expands Test Expressions and a profile into jobs.
+
+mod build;
+mod cases;
+mod expand;
+mod graph;
+mod job;
+mod launch;
+mod matrix;
+mod member;
+mod planner;
+mod select;
+
+pub use cases::check_values;
+pub use job::{Checks, Job, Origin, Pattern, Resources, ShellCommand, Staging, Task};
+pub use planner::{Overrides, Plan, Planner};
+pub use select::Selection;

@@ -70,7 +70,7 @@ impl fmt::Display for CriterionValue {
         match self {
             CriterionValue::Bool(value) => value.fmt(f),
             CriterionValue::Integer(value) => value.fmt(f),
-            CriterionValue::Float(value) => value.fmt(f),
+            CriterionValue::Float(value) => write!(f, "{value:?}"),
             CriterionValue::Text(value) => value.fmt(f),
         }
     }
@@ -136,6 +136,9 @@ pub struct TestResult {
     /// The job passed only when retried.
     #[serde(skip_serializing_if = "is_default")]
     pub flaky: bool,
+    /// The job failed, and is a SUCCESS because `validate.expect_failure` says that it does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed_as_expected: bool,
     /// Things to know that do not change the state.
     #[serde(skip_serializing_if = "is_default")]
     pub notes: Vec<String>,
@@ -150,4 +153,12 @@ pub struct TestResult {
     pub cases: Option<CaseCounts>,
     #[serde(skip_serializing_if = "is_default")]
     pub timing: Option<Timing>,
+}
+
+impl TestResult {
+    /// The shortest and the longest time, when the job was repeated.
+    pub fn spread_s(&self) -> Option<(f64, f64)> {
+        let times = self.times_s.iter().copied();
+        times.clone().reduce(f64::min).zip(times.reduce(f64::max))
+    }
 }

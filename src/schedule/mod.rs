@@ -1,1 +1,24 @@
 //! Runs the jobs of a plan.
+//!
+//! [`Scheduler`] decides what starts when, and [`Executor`] is all that it knows of how.
+
+mod command;
+mod excerpt;
+mod fingerprint;
+mod local;
+mod pattern;
+mod policy;
+mod process;
+mod queue;
+mod scan;
+mod scheduler;
+mod stop;
+pub mod workers;
+
+pub use excerpt::Excerpt;
+pub use local::Local;
+pub use policy::Hindsight;
+pub use process::{Ending, Process};
+pub use queue::Capacity;
+pub use scheduler::{Event, Executor, Finished, Scheduler};
+pub use stop::Stop;

@@ -1,15 +1,44 @@
-//! `run` and `profile`.
+//! `run`, `exec` and `profile`.
+
+mod args;
+mod dry_run;
+mod exec;
+mod prepare;
+mod profile;
+mod run;
+mod run_info;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Subcommand;
 
+const DEFAULT_OUTPUT: &str = ".gpubench-build";
+
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Build and run the Test Expressions under some folders, and bank the results
+    #[command(after_help = "Examples:\n  \
+        gpubench run tests\n  \
+        gpubench run -p h100 --set batch=65536 -k parser tests --json results.json\n  \
+        gpubench run -p mpi -q -b mpich@nightly --fail-on regression mpi:tests")]
+    Run(Box<args::RunArgs>),
+    /// Print or replay the exact command of one job of the last run
+    #[command(after_help = "Examples:\n  \
+        gpubench exec tests/ring_n4\n  \
+        gpubench exec --show tests/ring_cc")]
+    Exec(exec::ExecArgs),
+    /// List, show and create machine profiles
+    #[command(subcommand, after_help = "Example:\n  gpubench profile create cluster --from mpi")]
+    Profile(profile::Command),
+}
 
 impl Command {
     pub fn run(self) -> Result<ExitCode> {
-        match self {}
+        match self {
+            Command::Run(args) => run::run(&args),
+            Command::Exec(args) => exec::run(&args),
+            Command::Profile(command) => command.run().map(|()| ExitCode::SUCCESS),
+        }
     }
 }

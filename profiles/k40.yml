@@ -1,0 +1,17 @@
+# NVIDIA Tesla K40: sweeps the GPU's work-group and batch sizes, with host as the baseline.
+compiler:
+  cc: {program: cc}
+  cxx: {program: c++}
+  fc: {program: gfortran}
+  cu: {program: nvcc, variants: {openmp: {args: [-Xcompiler, -fopenmp]}}}
+  variants:
+    openmp: {args: [-fopenmp]}
+
+criterion:
+  device: {values: [gpu, host]}
+  work_group: {values: [{op: mul, from: 32, to: 1024, of: 2}]}
+  # The card keeps 30,720 threads in flight.
+  batch: {values: [16384, 65536, 1048576]}
+
+machine:
+  gpus_per_node: 1

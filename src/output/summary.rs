@@ -1,0 +1,51 @@
+//! The last lines of a run.
+
+use std::fmt::Write;
+
+use indicatif::HumanCount;
+
+use super::describe::{counted, seconds};
+use crate::results::{Phase, State, TestResult};
+
+const LISTED_PER_HEADING: usize = 20;
+
+/// Failures by phase, and the totals. `unfinished` jobs have no result.
+pub fn summary(results: &[TestResult], unfinished: usize, time_s: f64) -> String {
+    let mut text = String::from("\n");
+    for heading in ["Failed to build", "Failed to run", "Kept from running by a failure", "Flaky"] {
+        let listed: Vec<_> = results.iter().filter(|it| heading_of(it) == heading).collect();
+        if !listed.is_empty() {
+            let _ = writeln!(text, "{heading} ({}):", listed.len());
+        }
+        for result in listed.iter().take(LISTED_PER_HEADING) {
+            let reason = result.reason.lines().next().map(|line| format!(": {line}"));
+            let name = result.name.replace('\n', "\\n");
+            let _ = writeln!(text, "  {name}{}", reason.unwrap_or_default());
+        }
+        if listed.len() > LISTED_PER_HEADING {
+            let _ = writeln!(text, "  and {} more", listed.len() - LISTED_PER_HEADING);
+        }
+    }
+    let count = |state| (results.iter().filter(|it| it.state == state).count(), State::name(state));
+    let counts = State::ALL.map(count).into_iter().chain([(unfinished, "not finished")]);
+    let counts: Vec<_> = (counts.filter(|(count, _)| *count > 0))
+        .map(|(count, what)| format!("{} {what}", HumanCount(count as u64)))
+        .collect();
+    let jobs = counted((results.len() + unfinished) as u64, "job");
+    let _ = write!(text, "{jobs} in {}: {}", seconds(time_s), counts.join(", "));
+    let cases: u64 = results.iter().flat_map(|it| &it.cases).map(|cases| cases.total).sum();
+    if cases > 0 {
+        let _ = write!(text, "; {}", counted(cases, "case"));
+    }
+    text + "\n"
+}
+
+fn heading_of(result: &TestResult) -> &'static str {
+    match (result.state, result.phase) {
+        (State::ErrDep, _) => "Kept from running by a failure",
+        (state, Phase::Build) if state.fails_run() => "Failed to build",
+        (state, Phase::Run) if state.fails_run() => "Failed to run",
+        _ if result.flaky => "Flaky",
+        _ => "",
+    }
+}

@@ -1,0 +1,224 @@
+//! The command of a build job, by method.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::member::{Member, file_name_for, join_words};
+use super::{Resources, ShellCommand, Task};
+use crate::output::OutputFolder;
+use crate::profile::Toolchain;
+use crate::results::State;
+use crate::suite::literal::{protect_path, reveal_path};
+use crate::suite::yaml::Words;
+use crate::suite::{Build, Tool};
+
+/// A build command in the making, as protected text.
+#[derive(Default)]
+struct Recipe {
+    exports: Vec<String>,
+    text: String,
+    product_dir: Option<String>,
+    /// A folder whose sources the build reads.
+    source_dir: Option<String>,
+}
+
+impl Member<'_> {
+    /// A build that this profile cannot do fails alone.
+    pub fn build_task(&self) -> (Task, Resources) {
+        let build = self.expression.build.as_deref().expect("only a `build` gives a build job");
+        let tools = [&build.autotools, &build.cmake, &build.make];
+        let cores = tools.into_iter().flatten().next().map_or(1, |tool| self.make_jobs(tool));
+        let task = match self.build_command(build) {
+            Ok(command) => Task::Command(Box::new(command)),
+            Err(error) => Task::Decided { state: State::Failure, reason: error.to_string() },
+        };
+        (task, Resources { cores, gpus: 0 })
+    }
+
+    fn build_command(&self, build: &Build) -> Result<ShellCommand> {
+        let mut files = self.source_files(Words::of(&build.files));
+        if files.is_empty() && !build.has_tool() {
+            files.push(self.default_source());
+        }
+        let toolchain = self.toolchain(build, &files)?;
+        let (recipe, tool) = match (&build.autotools, &build.cmake, &build.make, &build.custom) {
+            (Some(tool), ..) => (self.autotools(build, tool, &files), Some(tool)),
+            (_, Some(tool), ..) => (self.cmake(build, tool, &files), Some(tool)),
+            (_, _, Some(tool), _) => (self.make(build, tool, &files, &toolchain), Some(tool)),
+            (.., Some(tool)) => (self.custom(tool)?, Some(tool)),
+            _ => (self.sources(build, &files, &toolchain), None),
+        };
+        let own = recipe.exports.iter().chain(tool.into_iter().flat_map(|it| Words::of(&it.envs)));
+        let exports: Vec<_> =
+            toolchain.envs.iter().copied().chain(own.map(String::as_str)).collect();
+        let dir = self.in_build(build.cwd.as_deref().unwrap_or("."));
+        let packages =
+            [self.profile.compilers.package_manager.as_ref(), build.package_manager.as_deref()];
+        let mut command = self.command(&dir, &exports, packages, recipe.text);
+        command.staging.make_dir =
+            recipe.product_dir.as_deref().map(reveal_path).filter(|it| *it != command.dir);
+        command.inputs = self.inputs(files.iter().chain(&recipe.source_dir));
+        command.compiler = Some(toolchain.name.to_owned());
+        Ok(command)
+    }
+
+    pub fn default_source(&self) -> String {
+        format!("{}/{}.c", self.places.source, file_name_for(self.name))
+    }
+
+    /// What the run itself copied or generated is known by the sources that it came from.
+    pub fn inputs<'p>(&self, paths: impl Iterator<Item = &'p String>) -> Vec<PathBuf> {
+        let original = |path: PathBuf| match path.starts_with(&self.folder.build_root) {
+            true => self.folder.source.clone(),
+            false => path,
+        };
+        let mut inputs: Vec<_> = paths.map(|path| original(reveal_path(path))).collect();
+        inputs.dedup();
+        inputs
+    }
+
+    pub fn toolchain<'b>(&'b self, build: &'b Build, files: &[String]) -> Result<Toolchain<'b>> {
+        let compilers = &self.profile.compilers;
+        let name =
+            compilers.choose(Words::of(&build.sources.lang), files.iter().map(String::as_str))?;
+        let toolchain = compilers.toolchain(name, Words::of(&build.variants));
+        match toolchain.missing_variant {
+            Some(variant) if !build.has_tool() => {
+                bail!("the profile's compiler `{name}` has no variant `{variant}`")
+            }
+            _ => Ok(toolchain),
+        }
+    }
+
+    fn wrapper(&self) -> &str {
+        self.profile.runtime.compiling.wrapper.as_deref().unwrap_or_default()
+    }
+
+    fn sources(&self, build: &Build, files: &[String], toolchain: &Toolchain<'_>) -> Recipe {
+        let binary = self.binary();
+        let text = join_words([
+            self.wrapper(),
+            toolchain.program,
+            &build.cflags(),
+            &files.join(" "),
+            &build.ldflags(),
+            &toolchain.args.join(" "),
+            "-o",
+            &binary,
+        ]);
+        Recipe { text, product_dir: Some(parent(&binary).to_owned()), ..Recipe::default() }
+    }
+
+    fn make_jobs(&self, tool: &Tool) -> usize {
+        let machine = &self.profile.machine;
+        tool.job_count(machine.build_job_threads).min(machine.cores_per_node)
+    }
+
+    /// `settings` gives the number of jobs, and `build.make` the target and arguments.
+    fn make_in(&self, dir: &str, makefiles: &[String], build: &Build, settings: &Tool) -> String {
+        let makefiles: Vec<_> = makefiles.iter().map(|file| format!("-f {file}")).collect();
+        let make = build.make.as_deref();
+        join_words([
+            self.wrapper(),
+            "make",
+            &makefiles.join(" "),
+            &format!("-j {} -C {dir}", self.make_jobs(settings)),
+            make.and_then(|make| make.target.as_deref()).unwrap_or_default(),
+            &make.map(args).unwrap_or_default(),
+        ])
+    }
+
+    fn make(&self, build: &Build, tool: &Tool, files: &[String], cc: &Toolchain<'_>) -> Recipe {
+        let dir = files.first().map_or(self.places.source.as_str(), |file| parent(file));
+        let mut exports =
+            self.compiler_variables(build, ["PCVS_CC", "PCVS_CXX", "PCVS_FC", "PCVS_CU"]);
+        let cflags = join_words([cc.args.join(" ").as_str(), &build.cflags()]);
+        exports.extend([assign("PCVS_CFLAGS", &cflags), assign("PCVS_LDFLAGS", &build.ldflags())]);
+        let text = self.make_in(dir, files, build, tool);
+        Recipe { exports, text, source_dir: Some(dir.to_owned()), ..Recipe::default() }
+    }
+
+    fn cmake(&self, build: &Build, tool: &Tool, files: &[String]) -> Recipe {
+        let first = files.first().unwrap_or(&self.places.source);
+        let source = first.strip_suffix("/CMakeLists.txt").unwrap_or(first);
+        let dir = self.in_build(tool.sub_build_dir.as_deref().unwrap_or("."));
+        let configure = format!("cmake -G 'Unix Makefiles' -S {source} -B {dir}");
+        let make = self.make_in(&dir, &[], build, tool);
+        Recipe {
+            exports: self.configure_variables(build),
+            text: join_words([self.wrapper(), &configure, &args(tool), "&&", &make]),
+            source_dir: Some(source.to_owned()),
+            product_dir: None,
+        }
+    }
+
+    fn autotools(&self, build: &Build, tool: &Tool, files: &[String]) -> Recipe {
+        let beside_suite = format!("{}/configure", self.places.source);
+        let configure = files.first().unwrap_or(&beside_suite);
+        let source = parent(configure);
+        let autogen = match tool.autogen {
+            Some(true) => format!("(cd {source} && ./autogen.sh) &&"),
+            _ => String::new(),
+        };
+        let make = self.make_in(&self.places.build, &[], build, tool);
+        Recipe {
+            exports: self.configure_variables(build),
+            text: join_words([&autogen, self.wrapper(), configure, &args(tool), "&&", &make]),
+            source_dir: Some(source.to_owned()),
+            product_dir: None,
+        }
+    }
+
+    fn custom(&self, tool: &Tool) -> Result<Recipe> {
+        let program = tool.program.as_ref().context("`build.custom` has no `program`")?;
+        let program = self.find_in_source(program).unwrap_or_else(|| self.in_build(program));
+        let variables = protect_path(&OutputFolder::variables_file_for(&self.folder.build_root));
+        Ok(Recipe {
+            text: join_words([".", &variables, "&&", self.wrapper(), &program, &args(tool)]),
+            source_dir: Some(self.places.source.clone()),
+            ..Recipe::default()
+        })
+    }
+
+    /// The profile's C, C++, Fortran and CUDA compilers under these names.
+    fn compiler_variables(&self, build: &Build, names: [&str; 4]) -> Vec<String> {
+        let toolchains = self.toolchains(build);
+        let set = names.into_iter().zip(&toolchains);
+        set.filter_map(|(name, it)| Some(assign(name, it.as_ref()?.program))).collect()
+    }
+
+    /// How cmake and configure learn of the profile's compilers and flags.
+    fn configure_variables(&self, build: &Build) -> Vec<String> {
+        let mut exports = self.compiler_variables(build, ["CC", "CXX", "FC", "CUDACXX"]);
+        let names = [&["CFLAGS"][..], &["CXXFLAGS"], &["FFLAGS", "FCFLAGS"]];
+        for (names, toolchain) in names.into_iter().zip(self.toolchains(build)) {
+            let own = toolchain.map(|toolchain| toolchain.args.join(" ")).unwrap_or_default();
+            let flags = join_words([own.as_str(), &build.cflags()]);
+            exports.extend(names.iter().filter(|_| !flags.is_empty()).map(|it| assign(it, &flags)));
+        }
+        exports.extend(build.ldflags().lines().map(|flags| assign("LDFLAGS", flags)));
+        exports
+    }
+
+    fn toolchains<'b>(&'b self, build: &'b Build) -> [Option<Toolchain<'b>>; 4] {
+        let compilers = &self.profile.compilers;
+        ["cc", "cxx", "fc", "cu"].map(|language| {
+            Some(compilers.toolchain(compilers.for_language(language)?, Words::of(&build.variants)))
+        })
+    }
+}
+
+fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or(".", |(parent, _)| parent)
+}
+
+fn args(tool: &Tool) -> String {
+    Words::of(&tool.args).join(" ")
+}
+
+/// The value is shell text that make hands to a shell in its turn, so it is quoted once more.
+fn assign(name: &str, value: &str) -> String {
+    use crate::suite::literal::{for_shell, protect};
+    format!("{name}={}", protect(&for_shell(value.to_owned())))
+}

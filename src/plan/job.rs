@@ -1,0 +1,172 @@
+//! A job holds all that is needed to run it, with nothing left to look up.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::cell::{DeviceChoice, Size, Subject};
+use crate::results::{CriterionValue, Phase, SlowdownRule, State, TestResult};
+use crate::suite::MetricRule;
+use crate::suite::literal::{for_shell, protect_path};
+
+/// What is serialized is the job's definition, which `--resume` compares.
+#[derive(Debug, Serialize)]
+pub struct Job {
+    pub name: String,
+    pub origin: Arc<Origin>,
+    pub phase: Phase,
+    pub criteria: BTreeMap<String, CriterionValue>,
+    pub task: Task,
+    pub checks: Arc<Checks>,
+    #[serde(skip)]
+    pub needs: Resources,
+    /// Positions in the plan.
+    #[serde(skip)]
+    pub depends_on: Vec<usize>,
+    /// A build that is there for other jobs. Its success proves nothing.
+    #[serde(skip)]
+    pub is_prerequisite: bool,
+}
+
+/// The Test Expression that a job comes from.
+#[derive(Debug, Default, Serialize)]
+pub struct Origin {
+    pub name: String,
+    pub tags: Vec<String>,
+    #[serde(skip)]
+    pub file: Arc<str>,
+    #[serde(skip)]
+    pub line: u64,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.name)
+    }
+}
+
+/// Ordered by size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Resources {
+    pub cores: usize,
+    pub gpus: usize,
+}
+
+impl Resources {
+    pub const ONE_CORE: Resources = Resources { cores: 1, gpus: 0 };
+    pub const EVERYTHING: Resources = Resources { cores: usize::MAX, gpus: 0 };
+}
+
+#[derive(Debug, Serialize)]
+pub enum Task {
+    Command(Box<ShellCommand>),
+    /// Builds a program with cases, natively and for these devices.
+    Prepare {
+        subject: Arc<Subject>,
+        devices: Vec<DeviceChoice>,
+    },
+    Cases {
+        subject: Arc<Subject>,
+        device: DeviceChoice,
+        work_group: Size,
+        batch: Size,
+    },
+    /// Planning already knows the outcome.
+    Decided {
+        state: State,
+        reason: String,
+    },
+    /// The suite is at fault, and the rest of it still runs.
+    BadInput(String),
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct ShellCommand {
+    pub dir: PathBuf,
+    /// `NAME=value`, as shell text.
+    pub exports: Vec<String>,
+    pub text: String,
+    pub staging: Staging,
+    /// The files, and the folders of sources, that the outcome depends on.
+    pub inputs: Vec<PathBuf>,
+    /// The profile's name for the compiler at work.
+    pub compiler: Option<String>,
+}
+
+/// What is done before a command starts, besides making its `dir`.
+#[derive(Debug, Default, Serialize)]
+pub struct Staging {
+    /// The folder that the command writes its product in.
+    pub make_dir: Option<PathBuf>,
+    /// From where and to where, once per run.
+    pub copy: Option<Box<(PathBuf, PathBuf)>>,
+    /// A folder of the job's own, emptied first.
+    pub fresh_dir: Option<PathBuf>,
+}
+
+impl ShellCommand {
+    /// A command with its variables, for bash.
+    pub fn script(exports: &[String], text: &str) -> String {
+        match exports {
+            [] => text.to_owned(),
+            _ => format!("export {} && {text}", exports.join(" ")),
+        }
+    }
+}
+
+/// A line that does the same when pasted into bash.
+impl fmt::Display for ShellCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let script = Self::script(&self.exports, &self.text);
+        write!(f, "cd {} && {script}", for_shell(protect_path(&self.dir)))
+    }
+}
+
+/// How a job is judged, and what is kept of it.
+#[derive(Debug, Default, Serialize)]
+pub struct Checks {
+    pub time_limit_s: f64,
+    pub soft_limit_s: Option<f64>,
+    pub expect_exit: i32,
+    pub patterns: Vec<Pattern>,
+    /// Shell text.
+    pub script: Option<String>,
+    pub slowdown: Option<SlowdownRule>,
+    pub expect_failure: Option<String>,
+    pub metrics: Vec<(String, MetricRule)>,
+    /// A relative path starts at the job's own folder.
+    pub artifacts: Vec<(String, PathBuf)>,
+    pub retries: u32,
+    pub repeat: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Pattern {
+    pub label: String,
+    pub expr: String,
+    pub expect: bool,
+}
+
+impl Job {
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        let own = self.origin.tags.iter().map(String::as_str);
+        (self.phase == Phase::Build).then_some("compilation").into_iter().chain(own)
+    }
+
+    /// A result of this job that says nothing more than this.
+    pub fn result(&self, state: State, reason: String) -> TestResult {
+        TestResult {
+            name: self.name.clone(),
+            state,
+            reason,
+            criteria: self.criteria.clone(),
+            tags: self.tags().map(str::to_owned).collect(),
+            expression: self.origin.name.clone(),
+            phase: self.phase,
+            ..TestResult::default()
+        }
+    }
+}

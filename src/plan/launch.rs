@@ -1,0 +1,98 @@
+//! The command of one cell of a Test Expression without cases.
+
+use super::Task;
+use super::expand::Runnable;
+use super::matrix::{Axis, AxisKind};
+use super::member::{Member, file_name_for, join_words};
+use crate::profile::CASES_CRITERIA;
+use crate::results::CriterionValue;
+use crate::suite::literal::{protect, reveal_path};
+use crate::suite::yaml::Words;
+use crate::suite::{CriterionKind, Position, Run};
+
+/// A change to an argument with one of these endings makes `--resume` run the job again.
+const SCRIPT_ENDINGS: [&str; 4] = [".sh", ".bash", ".py", ".pl"];
+
+impl Member<'_> {
+    pub fn launch_task(&self, run: &Run, runnable: &Runnable<'_>) -> Task {
+        let runtime = &self.profile.runtime;
+        let wraps = self.expression.attributes.command_wrap != Some(false);
+        let launcher = runtime.program.as_deref().filter(|it| wraps && !it.is_empty());
+        let (mut exports, mut before, mut after) = (Vec::new(), Vec::new(), Vec::new());
+        for (axis, value) in &runnable.cell.0 {
+            let place = match (axis.usage.kind, axis.kind) {
+                (Some(CriterionKind::Environment), _) => &mut exports,
+                (_, AxisKind::Private) => &mut after,
+                _ if CASES_CRITERIA.contains(&&*axis.name) && axis.usage.option.is_none() => {
+                    continue;
+                }
+                _ if launcher.is_some() => &mut before,
+                _ => &mut after,
+            };
+            place.push(spell(axis, value));
+        }
+        let launch = launcher
+            .map(|launcher| join_words([launcher, &before.join(" "), &runtime.args.join(" ")]));
+        let program = self.program(run);
+        let text = join_words([launch.as_deref().unwrap_or_default(), &program, &after.join(" ")]);
+        let scripts =
+            text.split(' ').filter(|it| SCRIPT_ENDINGS.iter().any(|end| it.ends_with(end)));
+        let inputs = program.split(' ').take(1).chain(scripts).map(reveal_path);
+        let inputs =
+            inputs.filter(|it| it.is_absolute() && !it.starts_with(&self.folder.build_root));
+        let inputs = inputs.collect();
+
+        let fresh_dir = (self.expression.attributes.copy_output == Some(true)).then(|| {
+            let own_name = format!("{}{}", self.name, runnable.cell.suffix());
+            self.in_build(&format!("{}.output", file_name_for(&own_name)))
+        });
+        let base = fresh_dir.as_ref().unwrap_or(&self.places.build);
+        let dir = super::member::join(base, run.cwd.as_deref().unwrap_or("."));
+        let exports: Vec<_> = exports.iter().map(String::as_str).collect();
+        let packages = [runtime.package_manager.as_ref(), run.package_manager.as_deref()];
+        let mut command = self.command(&dir, &exports, packages, text);
+        command.staging.fresh_dir = fresh_dir.as_deref().map(reveal_path);
+        command.inputs = inputs;
+        Task::Command(Box::new(command))
+    }
+
+    /// Protected shell text.
+    fn program(&self, run: &Run) -> String {
+        let Some(program) = run.program.as_ref().filter(|_| !self.has_private_binary) else {
+            return self.binary();
+        };
+        if program.starts_with('/') || self.expression.attributes.path_resolution == Some(false) {
+            return program.clone();
+        }
+        let first_word = program.split_whitespace().next().unwrap_or_default();
+        // When nothing builds the program, it may lie beside the suite or be an installed one.
+        let is_built = self.expression.build.is_some() || !Words::of(&run.depends_on).is_empty();
+        if is_built || self.folder.build.join(first_word).exists() {
+            self.in_build(program)
+        } else if self
+            .find_in_source(first_word)
+            .is_some_and(|_| !self.folder.source.join(first_word).is_dir())
+        {
+            super::member::join(&self.places.source, program)
+        } else if first_word.contains('/') {
+            self.in_build(program)
+        } else {
+            program.clone()
+        }
+    }
+}
+
+/// A criterion's value as the command has it.
+fn spell(axis: &Axis, value: &CriterionValue) -> String {
+    let usage = &axis.usage;
+    let value = value.to_string();
+    let value = usage.aliases.get(&value).unwrap_or(&value);
+    match (&usage.option, usage.kind) {
+        (None, Some(CriterionKind::Environment)) if !value.contains('=') => {
+            format!("{}={value}", protect(&axis.name))
+        }
+        (None, _) => value.clone(),
+        (Some(option), _) if usage.position == Some(Position::Before) => format!("{value}{option}"),
+        (Some(option), _) => format!("{option}{value}"),
+    }
+}

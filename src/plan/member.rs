@@ -1,0 +1,188 @@
+//! One Test Expression in its surroundings. Paths here are protected text (see `suite::literal`).
+
+use std::sync::Arc;
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use super::{Origin, Overrides, Planner, ShellCommand, Staging};
+use crate::profile::Profile;
+use crate::suite::literal::{for_shell, is_plain, protect, protect_path, reveal_path};
+use crate::suite::yaml::Words;
+use crate::suite::{Entry, Expression, Folder, PackageManager, Suite};
+
+#[derive(Clone)]
+pub(super) struct Places {
+    pub root: String,
+    pub source: String,
+    pub build: String,
+}
+
+impl Places {
+    pub fn of(folder: &Folder) -> Self {
+        Places {
+            root: protect_path(&folder.root.dir),
+            source: protect_path(&folder.source),
+            build: protect_path(&folder.build),
+        }
+    }
+}
+
+pub(super) struct Member<'a> {
+    pub profile: &'a Profile,
+    pub overrides: &'a Overrides,
+    pub folder: &'a Folder,
+    pub name: &'a str,
+    pub expression: &'a Expression,
+    pub origin: Arc<Origin>,
+    pub places: Places,
+    pub has_private_binary: bool,
+}
+
+impl<'a> Member<'a> {
+    pub fn new(planner: &Planner<'a>, suite: &'a Suite, entry: &'a Entry, places: &Places) -> Self {
+        let mut places = places.clone();
+        if entry.expression.attributes.copy_input == Some(true) {
+            let copy = format!("{}/{}.copy", places.build, file_name_for(&entry.name));
+            (places.source, places.build) = (format!("{copy}/src"), format!("{copy}/build"));
+        }
+        let origin = Origin {
+            name: suite.folder.qualify(&entry.name),
+            tags: Words::of(&entry.expression.tag).to_vec(),
+            file: suite.origin.clone(),
+            line: entry.line,
+        };
+        Member {
+            profile: planner.profile,
+            overrides: planner.overrides,
+            folder: &suite.folder,
+            name: &entry.name,
+            expression: &entry.expression,
+            origin: Arc::new(origin),
+            places,
+            has_private_binary: false,
+        }
+    }
+
+    pub fn in_build(&self, path: &str) -> String {
+        join(&self.places.build, path)
+    }
+
+    /// Where a file that is written relative to the suite's folder is now, if it is there.
+    pub fn find_in_source(&self, path: &str) -> Option<String> {
+        let exists = self.folder.source.join(reveal_path(path)).exists();
+        exists.then(|| join(&self.places.source, &protect(path)))
+    }
+
+    /// The words of `files`. An entry is one file if there is such a file, and else shell text.
+    pub fn source_files(&self, files: &[String]) -> Vec<String> {
+        let word = |word: &str| {
+            let in_root = || self.folder.root.dir.join(reveal_path(word)).exists();
+            match word.starts_with('/') || self.find_in_source(word).is_some() || !in_root() {
+                true => join(&self.places.source, word),
+                false => join(&self.places.root, word),
+            }
+        };
+        let entry = |entry: &String| {
+            let unusual = Some(entry).filter(|entry| !entry.chars().all(is_plain));
+            match unusual.and_then(|entry| self.find_in_source(entry)) {
+                Some(file) => vec![file],
+                None => entry.split_whitespace().map(word).collect(),
+            }
+        };
+        files.iter().flat_map(entry).collect()
+    }
+
+    /// The first word of `run.program`, if a build may write there.
+    fn program_as_binary(&self) -> Option<&str> {
+        let program = self.expression.run.as_ref()?.program.as_ref()?.split_whitespace().next()?;
+        let is_in_build = match program.starts_with('/') {
+            true => reveal_path(program).starts_with(&self.folder.build_root),
+            false => self.expression.attributes.path_resolution != Some(false),
+        };
+        (is_in_build && !program.split('/').any(|part| part == "..")).then_some(program)
+    }
+
+    fn stated_binary(&self) -> Option<&str> {
+        self.expression.build.as_ref()?.sources.binary.as_deref()
+    }
+
+    /// Whether sources are compiled into a binary that only this Test Expression knows of.
+    pub fn builds_own_program(&self) -> bool {
+        let run = self.expression.run.as_ref();
+        let program = run.and_then(|run| run.program.as_deref());
+        self.expression.build.as_ref().is_some_and(|build| !build.has_tool())
+            && run.is_none_or(|run| run.cases.is_none())
+            && (program.is_none() || program == self.stated_binary().or(self.program_as_binary()))
+    }
+
+    pub fn binary(&self) -> String {
+        let stated = self.stated_binary().or(self.program_as_binary());
+        let name = stated.map_or_else(|| file_name_for(self.name), protect);
+        match self.has_private_binary {
+            true => {
+                let last_part = name.rsplit('/').next().unwrap_or_default();
+                self.in_build(&format!("{}.build/{last_part}", file_name_for(self.name)))
+            }
+            false => self.in_build(&name),
+        }
+    }
+
+    /// `packages` are loaded first. `dir`, `exports` and `text` are protected text.
+    pub fn command(
+        &self,
+        dir: &str,
+        exports: &[&str],
+        packages: [Option<&PackageManager>; 2],
+        text: String,
+    ) -> ShellCommand {
+        let copies = self.expression.attributes.copy_input == Some(true);
+        let copy = || Box::new((self.folder.source.clone(), reveal_path(&self.places.source)));
+        let loads: String = packages.into_iter().flatten().map(package_loads).collect();
+        ShellCommand {
+            dir: reveal_path(dir),
+            exports: exports.iter().map(|export| for_shell(as_one_word(export))).collect(),
+            text: for_shell(if loads.is_empty() { text } else { loads + &text }),
+            staging: Staging { copy: copies.then(copy), ..Staging::default() },
+            ..ShellCommand::default()
+        }
+    }
+}
+
+pub(super) fn join(base: &str, path: &str) -> String {
+    if path.starts_with('/') { path.to_owned() } else { [base, "/", path].concat() }
+}
+
+/// Joins the words that are not empty.
+pub(super) fn join_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// A name as one part of a path, and short enough for any file system.
+pub(super) fn file_name_for(name: &str) -> String {
+    const SEPARATORS: &AsciiSet = &CONTROLS.add(b'/').add(b'%');
+    const LONGEST: usize = 200;
+    let mut encoded = utf8_percent_encode(name, SEPARATORS).to_string();
+    if encoded.is_empty() || encoded.len() > LONGEST {
+        encoded.truncate(LONGEST);
+        encoded.push_str(&blake3::hash(name.as_bytes()).to_hex()[..16]);
+    }
+    protect(&encoded)
+}
+
+/// `FLAGS=-O2 -g` sets one variable. A value with quotes of its own is left to the shell.
+fn as_one_word(export: &str) -> String {
+    match export.split_once('=') {
+        Some((name, value)) if !value.chars().all(is_plain) && !value.contains(['"', '\'']) => {
+            format!("{name}=\"{value}\"")
+        }
+        _ => export.to_owned(),
+    }
+}
+
+fn package_loads(packages: &PackageManager) -> String {
+    let spack = Words::of(&packages.spack)
+        .iter()
+        .map(|spec| format!("loads=$(spack load --sh {}) && eval \"$loads\" && ", protect(spec)));
+    let module = |name: &String| format!("module load {} && ", protect(name));
+    spack.chain(Words::of(&packages.module).iter().map(module)).collect()
+}

@@ -1,0 +1,73 @@
+//! The order to stop a run, which every waiting thread hears at once.
+
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
+use std::sync::{Arc, Mutex};
+
+use libc::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+pub struct Stop {
+    is_raised: AtomicBool,
+    signal: AtomicI32,
+    reader: PipeReader,
+    writer: Mutex<Option<PipeWriter>>,
+    /// Ends work that does not watch [`Stop::as_fd`].
+    on_raise: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Stop {
+    /// From now on Ctrl-C, SIGTERM and SIGHUP raise the stop instead of ending the process.
+    pub fn on_signals(on_raise: impl Fn() + Send + Sync + 'static) -> io::Result<Arc<Stop>> {
+        let (reader, writer) = io::pipe()?;
+        let stop = Arc::new(Stop {
+            is_raised: AtomicBool::new(false),
+            signal: AtomicI32::new(0),
+            reader,
+            writer: Mutex::new(Some(writer)),
+            on_raise: Box::new(on_raise),
+        });
+        let hang_up = Some(SIGHUP).filter(|_| !is_under_nohup());
+        let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
+        let heard_by = stop.clone();
+        std::thread::Builder::new().spawn(move || {
+            for signal in &mut signals {
+                heard_by.signal.store(signal, Ordering::SeqCst);
+                heard_by.raise();
+            }
+        })?;
+        Ok(stop)
+    }
+
+    pub fn raise(&self) {
+        self.is_raised.store(true, Ordering::SeqCst);
+        self.writer.lock().expect("nothing panics under this lock").take();
+        (self.on_raise)();
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.is_raised.load(Ordering::SeqCst)
+    }
+
+    /// The signal that raised the stop, if one did.
+    pub fn signal(&self) -> Option<i32> {
+        Some(self.signal.load(Ordering::SeqCst)).filter(|&signal| signal != 0)
+    }
+}
+
+/// Hangs up when the stop is raised.
+impl AsFd for Stop {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.reader.as_fd()
+    }
+}
+
+fn is_under_nohup() -> bool {
+    // SAFETY: with no new action, the call only fills in `current`, for which zeros are valid.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(SIGHUP, std::ptr::null(), &mut current);
+        current.sa_sigaction == libc::SIG_IGN
+    }
+}

@@ -1,0 +1,232 @@
+//! A Test Expression as it is written. Its texts may hold protected characters (see `literal`).
+
+use indexmap::IndexMap;
+use serde::de::MapAccess;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::inherit::inherit_fields;
+use super::yaml::{Entries, Words, read_entries};
+use super::{Criterion, Inherit, Validate};
+use crate::cases::CasesSpec;
+use crate::harness::FunctionSpec;
+use crate::results::Better;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Expression {
+    pub group: Option<String>,
+    #[serde(alias = "tags")]
+    pub tag: Option<Words>,
+    pub build: Option<Box<Build>>,
+    pub run: Option<Box<Run>>,
+    pub validate: Option<Box<Validate>>,
+    pub attributes: Attributes,
+    #[serde(alias = "artifacts")]
+    pub artifact: IndexMap<String, String>,
+    #[serde(alias = "metrics")]
+    pub metric: IndexMap<String, MetricRule>,
+}
+
+inherit_fields!(Expression {
+    whole: [group, tag],
+    merged: [build, run, validate, attributes, artifact, metric]
+});
+
+impl Expression {
+    /// Merges `group` in, and drops a `build` or `run` that asks for nothing.
+    pub fn settle(&mut self, group: Option<&Expression>) {
+        self.build.take_if(|build| **build == Build::default());
+        self.run.take_if(|run| **run == Run::default());
+        let Some(group) = group else { return };
+        let (builds, runs) = (self.build.is_some(), self.run.is_some());
+        self.inherit(group);
+        // A group that only shapes the matrix or adds flags does not give its members new jobs.
+        self.build.take_if(|build| !builds && build.files.is_none() && !build.has_tool());
+        self.run.take_if(|run| !runs && run.program.is_none() && run.cases.is_none());
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Build {
+    pub files: Option<Words>,
+    pub cwd: Option<String>,
+    pub depends_on: Option<Words>,
+    pub variants: Option<Words>,
+    pub package_manager: Option<Box<PackageManager>>,
+    pub validate: Option<Box<Validate>>,
+    cflags: Option<Words>,
+    ldflags: Option<Words>,
+    pub sources: Sources,
+    pub make: Option<Box<Tool>>,
+    pub cmake: Option<Box<Tool>>,
+    pub autotools: Option<Box<Tool>>,
+    pub custom: Option<Box<Tool>>,
+}
+
+inherit_fields!(Build {
+    whole: [files, cwd, depends_on, variants, cflags, ldflags],
+    merged: [package_manager, validate, sources, make, cmake, autotools, custom]
+});
+
+impl Build {
+    pub fn has_tool(&self) -> bool {
+        [&self.make, &self.cmake, &self.autotools, &self.custom].iter().any(|tool| tool.is_some())
+    }
+
+    pub fn cflags(&self) -> String {
+        [Words::of(&self.cflags), Words::of(&self.sources.cflags)].concat().join(" ")
+    }
+
+    pub fn ldflags(&self) -> String {
+        [Words::of(&self.ldflags), Words::of(&self.sources.ldflags)].concat().join(" ")
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sources {
+    pub binary: Option<String>,
+    cflags: Option<Words>,
+    ldflags: Option<Words>,
+    pub lang: Option<Words>,
+}
+
+inherit_fields!(Sources { whole: [binary, cflags, ldflags, lang], merged: [] });
+
+/// The settings of `make`, `cmake`, `autotools` or `custom`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tool {
+    #[serde(alias = "params", alias = "vars")]
+    pub args: Option<Words>,
+    pub envs: Option<Words>,
+    pub target: Option<String>,
+    pub jobs: Option<MakeJobs>,
+    pub sub_build_dir: Option<String>,
+    pub autogen: Option<bool>,
+    pub program: Option<String>,
+}
+
+inherit_fields!(Tool {
+    whole: [args, envs, target, jobs, sub_build_dir, autogen, program],
+    merged: []
+});
+
+impl Tool {
+    /// `all` is what `jobs: true` stands for.
+    pub fn job_count(&self, all: usize) -> usize {
+        match self.jobs {
+            Some(MakeJobs::All(true)) => all,
+            Some(MakeJobs::Count(count)) => count.max(1),
+            _ => 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(untagged, expecting = "expected a number of jobs, true or false")]
+pub enum MakeJobs {
+    All(bool),
+    Count(usize),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PackageManager {
+    pub spack: Option<Words>,
+    pub module: Option<Words>,
+}
+
+inherit_fields!(PackageManager { whole: [spack, module], merged: [] });
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Run {
+    pub program: Option<String>,
+    pub cwd: Option<String>,
+    pub depends_on: Option<Words>,
+    pub package_manager: Option<Box<PackageManager>>,
+    pub iterate: Iterate,
+    pub cases: Option<Box<CasesSpec>>,
+    pub function: Option<Box<FunctionSpec>>,
+    pub cores: Option<usize>,
+    pub gpus: Option<usize>,
+    pub retries: Option<u32>,
+    pub repeat: Option<u32>,
+}
+
+inherit_fields!(Run {
+    whole: [program, cwd, depends_on, cases, function, cores, gpus, retries, repeat],
+    merged: [package_manager, iterate]
+});
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Iterate {
+    /// The only profile criteria to keep, from the key `inherit`.
+    pub only: Option<Words>,
+    /// Criteria of the Test Expression's own, from the key `program`.
+    pub private: IndexMap<String, Criterion>,
+    pub restricted: IndexMap<String, Criterion>,
+}
+
+inherit_fields!(Iterate { whole: [only], merged: [private, restricted] });
+
+impl Entries for Iterate {
+    type Key = String;
+
+    fn read<'de, A: MapAccess<'de>>(&mut self, key: String, map: &mut A) -> Result<(), A::Error> {
+        match key.as_str() {
+            "inherit" => self.only = map.next_value()?,
+            "program" => self.private = map.next_value()?,
+            _ => drop(self.restricted.insert(key, map.next_value()?)),
+        }
+        Ok(())
+    }
+}
+
+impl<'de> Deserialize<'de> for Iterate {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read_entries(deserializer)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Attributes {
+    pub command_wrap: Option<bool>,
+    pub path_resolution: Option<bool>,
+    pub copy_input: Option<bool>,
+    pub copy_output: Option<bool>,
+}
+
+inherit_fields!(Attributes {
+    whole: [command_wrap, path_resolution, copy_input, copy_output],
+    merged: []
+});
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MetricRule {
+    /// A regular expression.
+    pub key: String,
+    #[serde(default)]
+    pub attributes: MetricAttributes,
+    pub better: Option<Better>,
+    /// In percent.
+    pub tolerance: Option<f64>,
+}
+
+impl Inherit for MetricRule {
+    fn inherit(&mut self, base: &Self) {
+        self.attributes.unique = self.attributes.unique.or(base.attributes.unique);
+        self.better = self.better.or(base.better);
+        self.tolerance = self.tolerance.or(base.tolerance);
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MetricAttributes {
+    pub unique: Option<bool>,
+}
