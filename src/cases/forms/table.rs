@@ -269,7 +269,8 @@ impl Table {
         let named = self.columns.iter().rposition(|&column| column != Column::Unnamed);
         ensure!(
             step == Step::INCOMPLETE || (named.unwrap_or(0) < count && count <= self.columns.len()),
-            "the row has {count} cells where the header has {}, split at {:?}",
+            "the row has {count} cell{} where the header has {}, split at {:?}",
+            if count == 1 { "" } else { "s" },
             self.columns.len(),
             self.dialect.delimiter as char
         );

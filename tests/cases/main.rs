@@ -1,0 +1,11 @@
+//! Sources of cases, native runs, unit tests and `init`.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+
+mod attached;
+mod forms;
+mod generated;
+mod native;
+mod properties;
+mod support;

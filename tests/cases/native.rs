@@ -1,0 +1,151 @@
+//! One process per case.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use gpubench::cases::{Case, limits};
+use gpubench::native::{Finished, Native};
+use gpubench::program::Program;
+
+use crate::common::Sandbox;
+use crate::support::*;
+
+/// probe.c, to run in `data`.
+fn probe(flag: &str, timeout: f64) -> (Sandbox, Native) {
+    let sandbox = Sandbox::with_empty_cache();
+    sandbox.write("probe.c", include_str!("probe.c")).write("data/a", "A").write("data/sub/b", "B");
+    let binary = build(&Program { cflags: vec![flag.into()], ..program(&sandbox, &["probe.c"]) });
+    let spec = spec(&sandbox, &format!("{{file: data/cases, timeout: {timeout}}}"));
+    let native = Native::new(&binary, &spec).unwrap();
+    (sandbox, native)
+}
+
+fn output(native: &Native, args: &[&str]) -> String {
+    String::from_utf8(native.run(&case(args, "")).unwrap().stdout).unwrap()
+}
+
+#[test]
+fn a_case_gets_its_bytes_and_nothing_else() {
+    let (_sandbox, native) = probe("-w", 30.0);
+    assert_eq!(output(&native, &["describe"]), "program 8388608 1 LC_ALL=C");
+    let stdin = "0123456789".repeat(30_000);
+    let stdout = format!("[][a b]{stdin}").into_bytes();
+    assert!(
+        native.run(&case(&["echo", "", "a b"], &stdin)).unwrap()
+            == Finished { stdout, exit: 3, ..Finished::default() }
+    );
+    assert_eq!(
+        native.run(&case(&["abort"], &stdin)).unwrap(),
+        Finished { exit: 134, crashed: true, ..Finished::default() }
+    );
+    let flood = native.run(&case(&["flood"], "")).unwrap();
+    assert!(flood.output_cut && !flood.timed_out && !flood.crashed);
+    assert_eq!(flood.stdout.len(), limits::STREAM_BYTES);
+}
+
+#[test]
+fn the_largest_arguments_that_readers_admit_can_start() {
+    let (_sandbox, native) = probe("-w", 30.0);
+    let longest = "x".repeat(limits::ARG_BYTES);
+    let mut args = vec!["12345678"; limits::ARG_COUNT];
+    args[0] = &longest;
+    assert_eq!(native.run(&case(&args, "")).unwrap().exit, 0);
+}
+
+#[test]
+fn a_case_that_closes_its_output_still_times_out() {
+    let (_sandbox, native) = probe("-w", 1.0);
+    let expected =
+        Finished { stdout: b"begun\n".into(), exit: 137, timed_out: true, ..Finished::default() };
+    assert_eq!(native.run(&case(&["hang"], "")).unwrap(), expected);
+}
+
+#[test]
+fn children_end_with_their_case() {
+    let (_sandbox, native) = probe("-DFORKS", 1.0);
+    for args in [&["fork"][..], &["fork", "and-hang"]] {
+        let finished = native.run(&case(args, "")).unwrap();
+        assert_eq!(finished.timed_out, args.len() == 2);
+        let child: u32 = str::from_utf8(&finished.stdout).unwrap().parse().unwrap();
+        let start = Instant::now();
+        while fs::read_to_string(format!("/proc/{child}/stat"))
+            .is_ok_and(|stat| !stat.contains(") Z"))
+        {
+            assert!(start.elapsed() < Duration::from_secs(10), "the child lives on");
+            thread::sleep(Duration::from_millis(10));
+        }
+    }
+    assert_eq!(native.run(&case(&["kill-group"], "")).unwrap().exit, 143);
+}
+
+#[test]
+fn writes_reach_neither_the_folder_nor_the_next_case() {
+    // A large folder is watched, and a small one looked through.
+    for more_files in [0, 100] {
+        let (sandbox, native) = probe("-DWRITES", 30.0);
+        sandbox.write("beside", "C").write("data/cases", "secret");
+        (0..more_files).for_each(|number| _ = sandbox.write(&format!("data/{number}"), ""));
+        std::os::unix::fs::symlink(sandbox.path("beside"), sandbox.path("data/link")).unwrap();
+        let absolute = sandbox.path("data/sub/b").display().to_string();
+        let run_some = || {
+            for _ in 0..10 {
+                let seen =
+                    output(&native, &["spoil", "a", "sub/b", "new", "link", "../beside", "cases"]);
+                assert_eq!(seen, "a:Asub/b:Bnew:link:C../beside:Ccases:");
+                assert_eq!(output(&native, &["spoil", &absolute]), format!("{absolute}:B"));
+                assert_eq!(native.run(&case(&["wreck"], "")).unwrap().exit, 0);
+            }
+        };
+        thread::scope(|scope| (0..3).for_each(|_| _ = scope.spawn(run_some)));
+        assert_eq!(
+            ["data/a", "data/sub/b", "beside"].map(|name| sandbox.read(name)),
+            ["A", "B", "C"]
+        );
+        assert_eq!(fs::read_dir(sandbox.path("data")).unwrap().count(), 4 + more_files);
+    }
+}
+
+#[test]
+fn only_a_program_that_can_write_needs_a_small_folder() {
+    for (flag, can_write) in [("-w", false), ("-DWRITES", true), ("-static", true)] {
+        let (sandbox, native) = probe(flag, 30.0);
+        fs::File::create(sandbox.path("data/huge")).unwrap().set_len(3 << 30).unwrap();
+        match native.run(&case(&["echo"], "")) {
+            Ok(finished) => assert!(!can_write && finished.exit == 3),
+            refused => {
+                assert_refused(refused.inspect_err(|_| assert!(can_write)), "set `cases.cwd`")
+            }
+        }
+    }
+}
+
+#[test]
+fn the_replay_command_reproduces_any_bytes() {
+    let every_byte: Vec<u8> = (0..=255).collect();
+    let awkward = Case {
+        args: vec![b"echo".into(), every_byte[1..].into(), b"x\n".into()],
+        stdin: every_byte,
+        ..Case::default()
+    };
+    for flag in ["-w", "-DWRITES"] {
+        let (sandbox, native) = probe(flag, 30.0);
+        let plain = case(&["echo", "", "it's $(x) !", "a=b"], "-5%s\\n\0é\n");
+        for case in [&plain, &awkward, &case(&["spoil", "a"], "")] {
+            let command = native.replay_command(case, &sandbox.path("scratch dir")).unwrap();
+            assert!(!command.contains(char::is_control), "{command}");
+            let replayed = Command::new("sh")
+                .args(["-c", &command])
+                .env("TMPDIR", sandbox.path(""))
+                .output()
+                .unwrap();
+            let finished = native.run(case).unwrap();
+            assert_eq!(
+                (replayed.stdout, replayed.status.code()),
+                (finished.stdout, Some(finished.exit.into())),
+                "{command}"
+            );
+        }
+        assert_eq!(sandbox.read("data/a"), "A");
+    }
+}
