@@ -13,6 +13,10 @@ pub struct FunctionSpec {
     /// What to print after the call: `return`, a parameter or a global, each perhaps with
     /// `[LENGTH]`. Empty when the user left it to the function's type.
     pub result: Vec<String>,
+    /// Globals that take the arguments after those of the parameters.
+    pub inputs: Vec<String>,
+    /// Arrays of bytes that hold text, not numbers.
+    pub text: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -21,6 +25,10 @@ struct InFull {
     name: String,
     #[serde(default, deserialize_with = "one_or_more")]
     result: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_more")]
+    inputs: Vec<String>,
+    #[serde(default, deserialize_with = "one_or_more")]
+    text: Vec<String>,
 }
 
 impl<'de> Deserialize<'de> for FunctionSpec {
@@ -34,12 +42,13 @@ impl<'de> Deserialize<'de> for FunctionSpec {
             }
 
             fn visit_str<E: Error>(self, name: &str) -> Result<FunctionSpec, E> {
-                Ok(FunctionSpec { name: name.to_owned(), result: Vec::new() })
+                Ok(FunctionSpec { name: name.to_owned(), ..FunctionSpec::default() })
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<FunctionSpec, A::Error> {
-                let InFull { name, result } = InFull::deserialize(MapAccessDeserializer::new(map))?;
-                Ok(FunctionSpec { name, result })
+                let InFull { name, result, inputs, text } =
+                    InFull::deserialize(MapAccessDeserializer::new(map))?;
+                Ok(FunctionSpec { name, result, inputs, text })
             }
         }
         deserializer.deserialize_any(NameOrMap)
@@ -52,7 +61,7 @@ fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>
         type Value = Vec<String>;
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("`return`, a parameter or a global, or a list of them")
+            f.write_str("a name or a list of names")
         }
 
         fn visit_str<E: Error>(self, name: &str) -> Result<Self::Value, E> {

@@ -6,6 +6,7 @@ pub mod common;
 mod attached;
 mod forms;
 mod generated;
+mod harness;
 mod native;
 mod properties;
 mod support;

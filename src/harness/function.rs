@@ -1,0 +1,98 @@
+//! Finds the function of `run.function`, and builds the program around a call of it.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use memchr::memmem;
+
+use super::FunctionSpec;
+use super::call::main_calling;
+use super::syntax::Syntax;
+use super::types::{Type, Types};
+use super::wrapped::{OWN_MAIN, SUPPORT_HEADER, Wrapped, c_files, quoted};
+use crate::program::Program;
+
+pub fn wrap(program: &Program, spec: &FunctionSpec, out_dir: &Path) -> Result<Program> {
+    let (home, main) = generate_main(program, spec)?;
+    let mut wrapped = Wrapped::new(program, out_dir)?;
+    // Including the file reaches its static functions. Any file may have a `main` of its own.
+    for (index, path) in c_files(program) {
+        let mut text =
+            format!("#define main {OWN_MAIN}\n#include {}\n#undef main\n", quoted(path)?);
+        if index == home {
+            text.extend([SUPPORT_HEADER, &main]);
+        }
+        wrapped.replace(index, text.as_bytes())?;
+    }
+    Ok(wrapped.program)
+}
+
+/// Also gives the position of the file that defines the function.
+fn generate_main(program: &Program, spec: &FunctionSpec) -> Result<(usize, String)> {
+    let mentions =
+        |path| fs::read(path).is_ok_and(|text| memmem::find(&text, spec.name.as_bytes()).is_some());
+    let mut files: Vec<_> = c_files(program).collect();
+    files.sort_by_cached_key(|&(_, path)| !mentions(path));
+    let mut defined = Vec::new();
+    for (index, path) in files {
+        let syntax = Syntax::preprocessed(program, path)?;
+        if let Some(definition) = syntax.definition(&spec.name) {
+            let types = Types::new(&syntax);
+            return Ok((index, main_calling(spec, &types.function(definition), &types)?));
+        }
+        defined.extend(syntax.function_names());
+    }
+    let likeness = |name: &String| strsim::jaro_winkler(name, &spec.name);
+    match defined.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(near) if likeness(near) > 0.8 => bail!("no file defines it; did you mean `{near}`?"),
+        _ => bail!("no C file of the program defines it"),
+    }
+}
+
+/// What kind of argument a parameter takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Takes {
+    Integer,
+    Real,
+    Character,
+    Text,
+    Numbers,
+}
+
+#[derive(Debug)]
+pub struct Signature {
+    pub name: String,
+    pub parameters: Vec<(String, Takes)>,
+}
+
+/// The functions in the program's own files that `run.function` can name with no more said.
+pub fn signatures(program: &Program) -> Result<Vec<Signature>> {
+    let mut found = Vec::new();
+    for (_, path) in c_files(program) {
+        let own = Syntax::parse(&fs::read(path)?)?.function_names();
+        let syntax = Syntax::preprocessed(program, path)?;
+        let types = Types::new(&syntax);
+        for name in own {
+            let Some(definition) = syntax.definition(&name) else { continue };
+            let function = types.function(definition);
+            let spec = FunctionSpec { name, ..FunctionSpec::default() };
+            if spec.name == "main" || main_calling(&spec, &function, &types).is_ok() {
+                let parameters =
+                    function.parameters.into_iter().map(|one| (one.name, takes(&one.of_type)));
+                found.push(Signature { name: spec.name, parameters: parameters.collect() });
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn takes(of_type: &Type<'_>) -> Takes {
+    match of_type {
+        Type::Bool | Type::Integer(_) => Takes::Integer,
+        Type::Real(_) => Takes::Real,
+        Type::Char => Takes::Character,
+        Type::Pointer { to, .. } if matches!(**to, Type::Char | Type::Void) => Takes::Text,
+        _ => Takes::Numbers,
+    }
+}
