@@ -16,6 +16,14 @@
 #define OUT_OF_LINE __attribute__((noinline))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
+/* Sends the case to the native build, unless the compiler finds that the result is never used, as
+   when a time is only printed to standard error. The argument keeps two calls from merging. */
+__attribute__((pure)) long __clc_unknown(unsigned distinct);
+
+INLINE long unknown_value(void) {
+    return __clc_unknown(__device_output_count());
+}
+
 INLINE bool is_space(int c) {
     return (c == ' ') | ((unsigned)c - '\t' < 5);
 }

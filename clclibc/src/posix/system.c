@@ -15,22 +15,49 @@
         __device_needs_native();                                                                   \
     }
 
-NATIVE_ONLY(time_t time(time_t *result))
-NATIVE_ONLY(clock_t clock(void))
-NATIVE_ONLY(int clock_gettime(clockid_t clock, struct timespec *result))
-NATIVE_ONLY(int timespec_get(struct timespec *result, int base))
-NATIVE_ONLY(int gettimeofday(struct timeval *result, void *zone))
 NATIVE_ONLY(struct tm *localtime(const time_t *time))
 NATIVE_ONLY(char *ctime(const time_t *time))
 NATIVE_ONLY(time_t mktime(struct tm *date))
 NATIVE_ONLY(unsigned sleep(unsigned seconds))
 NATIVE_ONLY(int usleep(useconds_t microseconds))
 NATIVE_ONLY(int system(const char *command))
-NATIVE_ONLY(pid_t getpid(void))
 NATIVE_ONLY(int raise(int number))
 
-double difftime(time_t later, time_t earlier) {
-    return later - earlier;
+/* Written so that the compiler can tell neither the result nor that there is none. */
+OUT_OF_LINE long __clc_unknown(unsigned distinct) {
+    if (distinct != UINT_MAX)
+        __device_needs_native();
+    return __device_input_size() * ((long)__device_input_position() - INT_MAX);
+}
+
+FOLDED pid_t getpid(void) {
+    return unknown_value();
+}
+
+FOLDED clock_t clock(void) {
+    return unknown_value();
+}
+
+FOLDED time_t time(time_t *result) {
+    return result ? *result = unknown_value() : unknown_value();
+}
+
+FOLDED int clock_gettime(clockid_t clock, struct timespec *result) {
+    if ((unsigned)clock > CLOCK_MONOTONIC_RAW)
+        __device_needs_native();
+    *result = (struct timespec){unknown_value(), unknown_value()};
+    return 0;
+}
+
+FOLDED int timespec_get(struct timespec *result, int base) {
+    return base == TIME_UTC && !clock_gettime(CLOCK_REALTIME, result);
+}
+
+FOLDED int gettimeofday(struct timeval *result, void *zone) {
+    if (zone || !result)
+        __device_needs_native();
+    *result = (struct timeval){unknown_value(), unknown_value()};
+    return 0;
 }
 
 /* A handler never runs here: whatever would raise a signal sends the case to the native build. */

@@ -6,6 +6,8 @@
 
 enum { BAD_MODE = -1 };
 
+static bool has_memory_streams;
+
 static int flags_of(const char *mode) {
     if (*mode != 'r' && *mode != 'w' && *mode != 'a') {
         errno = EINVAL;
@@ -52,9 +54,37 @@ FILE *fdopen(int number, const char *mode) {
     return stream_over(descriptor);
 }
 
+FILE *fmemopen(void *buffer, size_t size, const char *mode) {
+    if (flags_of(mode) != O_RDONLY || !buffer || size > INT_MAX)
+        __device_needs_native();
+    struct descriptor *descriptor = __clc_open(NULL, O_RDONLY);
+    *descriptor->file = (struct file){.bytes = buffer, .size = size};
+    return stream_over(descriptor);
+}
+
+FILE *open_memstream(char **text, size_t *size) {
+    FILE *stream = stream_over(__clc_open(NULL, O_WRONLY));
+    has_memory_streams = true;
+    stream->text = text;
+    stream->text_size = size;
+    return stream;
+}
+
+/* Hands the text of a memory stream to its owner, with a NUL behind it. */
+static void publish(FILE *stream) {
+    if (!has_memory_streams || !stream->text)
+        return;
+    struct descriptor *descriptor = stream->descriptor;
+    if (descriptor->position != descriptor->file->size)
+        __device_needs_native();
+    __clc_write_byte(descriptor, 0);
+    *stream->text_size = descriptor->position = --descriptor->file->size;
+    *stream->text = (char *)descriptor->file->bytes;
+}
+
 INLINE void detach(FILE *stream) {
-    if (stream->descriptor)
-        __clc_close(stream->descriptor);
+    publish(stream);
+    __clc_close(stream->descriptor);
     stream->descriptor = NULL;
 }
 
@@ -160,6 +190,8 @@ unsigned __clc_file_position(FILE *stream) {
 }
 
 void __clc_file_flush(FILE *stream) {
+    if (stream)
+        publish(stream);
     for (struct descriptor *open = __clc_descriptors; open; open = open->next)
         if (open->buffer == BUFFER_UNWRITTEN && (!stream || stream->descriptor == open))
             open->buffer = BUFFER_EMPTY;

@@ -37,6 +37,14 @@ int __clc_field_open(FILE *stream, uint32_t prefix, int length, int flags, int w
     return spaces + prefix_length + __clc_print_fill(stream, '0', padding - spaces);
 }
 
+int __clc_print_word(FILE *stream, uint64_t word, int flags, int width) {
+    int length = word ? (71 - __builtin_clzl(word)) / 8 : 0;
+    int count = width ? __clc_field_open(stream, 0, length, flags & FORMAT_LEFT, width) : 0;
+    for (; word; word >>= 8)
+        put_byte(stream, word);
+    return field_close(stream, count + length, width);
+}
+
 /* The digits wait in the nibbles of a register, and one loop prints the whole field. */
 int __clc_print_decimal32(FILE *stream, uint32_t magnitude, bool negative, int fill, int width) {
     uint64_t digits = 0;
@@ -92,10 +100,15 @@ INLINE bool is_decimal(int conversion) {
     return conversion == 'd' || conversion == 'i' || conversion == 'u';
 }
 
+INLINE int digit_count(uint64_t magnitude, int conversion) {
+    return is_decimal(conversion) ? decimal_length(magnitude)
+                                  : power_of_two_length(magnitude, conversion);
+}
+
 OUT_OF_LINE static int print_integer(FILE *stream, uint64_t magnitude, uint32_t prefix,
                                      int conversion, int flags, int width, int precision) {
     bool decimal = is_decimal(conversion);
-    int length = decimal ? decimal_length(magnitude) : power_of_two_length(magnitude, conversion);
+    int length = digit_count(magnitude, conversion);
     if (precision >= 0)
         flags &= ~FORMAT_ZERO;
     if (!precision && !magnitude)
@@ -113,10 +126,21 @@ OUT_OF_LINE static int print_integer(FILE *stream, uint64_t magnitude, uint32_t 
     return field_close(stream, count, width);
 }
 
+/* Has no effects, so that nothing is left of it where the count is not used. */
+INLINE int dropped_size(uint64_t magnitude, bool negative, int conversion, int flags, int width,
+                        int precision) {
+    if (!is_plain(flags, width) || precision >= 0)
+        return unknown_value();
+    int length = negative + digit_count(magnitude, conversion);
+    return length > width ? length : width;
+}
+
 FOLDED int __clc_print_signed(FILE *stream, long value, int conversion, int flags, int width,
                               int precision) {
     bool negative = value < 0;
     uint64_t magnitude = negative ? -value : value;
+    if (is_dropped(stream))
+        return dropped_size(magnitude, negative, 'd', flags, width, precision);
     if (!is_plain(flags, width) || precision >= 0)
         return print_integer(stream, magnitude, sign_prefix(negative, flags), 'd', flags, width,
                              precision);
@@ -127,6 +151,8 @@ FOLDED int __clc_print_signed(FILE *stream, long value, int conversion, int flag
 
 FOLDED int __clc_print_unsigned(FILE *stream, unsigned long value, int conversion, int flags,
                                 int width, int precision) {
+    if (is_dropped(stream))
+        return dropped_size(value, false, conversion, flags, width, precision);
     if (!is_plain(flags, width) || precision >= 0)
         return print_integer(stream, value, 0, conversion, flags, width, precision);
     if (conversion == 'u')
@@ -157,9 +183,13 @@ static int print_string_field(FILE *stream, const char *text, int flags, int wid
 
 FOLDED int __clc_print_string(FILE *stream, const char *text, int conversion, int flags, int width,
                               int precision) {
-    /* glibc prints "(null)", but gcc turns some such calls into puts or strcpy, which die. */
-    if (RARELY(!text))
-        __device_needs_native();
+    if (RARELY(!text)) {
+        uint64_t word = WORD('(', 'n', 'u') | WORD('l', 'l', ')') << 24;
+        return __clc_print_word(stream, (unsigned)precision < 6 ? 0 : word, flags, width);
+    }
+    /* A wild pointer must fault even though nothing is printed. */
+    if (is_dropped(stream) && precision)
+        (void)*(const volatile char *)text;
     if (!width && precision < 0)
         return print_until_nul(stream, text);
     return print_string_field(stream, text, flags, width, precision);
@@ -168,7 +198,8 @@ FOLDED int __clc_print_string(FILE *stream, const char *text, int conversion, in
 FOLDED int __clc_print_pointer(FILE *stream, void *pointer, int conversion, int flags, int width,
                                int precision) {
     if (!pointer)
-        return print_string_field(stream, "(nil)", flags, width, -1);
+        return __clc_print_word(stream, WORD('(', 'n', 'i') | WORD('l', ')', 0) << 24, flags,
+                                width);
     return print_integer(stream, (uintptr_t)pointer, sign_prefix(false, flags), 'x',
                          flags | FORMAT_ALTERNATE, width, precision);
 }

@@ -15,6 +15,11 @@ int __clc_print_fill(FILE *, int byte, int count);
    first in the lowest bits. */
 int __clc_field_open(FILE *, uint32_t prefix, int length, int flags, int width);
 
+/* A field of up to seven bytes, the first in the lowest bits. It is never filled with zeros. */
+int __clc_print_word(FILE *, uint64_t word, int flags, int width);
+
+#define WORD(a, b, c) ((a) | (b) << 8 | (uint64_t)(c) << 16)
+
 /* The padding after the `count` bytes of a field so far. Returns the field's size. */
 INLINE int field_close(FILE *stream, int count, int width) {
     return count + __clc_print_fill(stream, ' ', (width < 0 ? -width : width) - count);

@@ -16,11 +16,9 @@ static int print_exponent(FILE *stream, int letter, int exponent, int least_digi
 
 static int print_not_finite(FILE *stream, double value, int conversion, int flags, int width) {
     uint32_t sign = sign_prefix(bits_of(value) >> 63, flags);
-    int count = __clc_field_open(stream, sign, 3, flags & FORMAT_LEFT, width);
-    uint32_t word = value != value ? 'n' | 'a' << 8 | 'n' << 16 : 'i' | 'n' << 8 | 'f' << 16;
-    for (; word; word >>= 8)
-        put_byte(stream, in_case_of(conversion, word));
-    return field_close(stream, count + 3, width);
+    uint64_t word = value != value ? WORD('n', 'a', 'n') : WORD('i', 'n', 'f');
+    word ^= conversion & 32 ? 0 : WORD(32, 32, 32);
+    return __clc_print_word(stream, sign ? sign | word << 8 : word, flags, width);
 }
 
 /* Shifts right by 1 to 63 bits, rounding a tie to even. */
@@ -122,6 +120,8 @@ static int print_fixed(FILE *stream, double value, int fill, int width, int prec
 
 FOLDED int __clc_print_double(FILE *stream, double value, int conversion, int flags, int width,
                               int precision) {
+    if (is_dropped(stream))
+        return unknown_value();
     if ((conversion | 32) == 'a')
         return print_hexadecimal(stream, value, conversion, flags, width, precision);
     if (precision < 0)

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* An argument is absent, the next one, or else at a position from 1. */
 enum { ABSENT = -1, NEXT = 0 };
@@ -125,6 +126,7 @@ INLINE int convert(FILE *stream, const struct directive *directive, uint64_t val
         return __clc_print_unsigned(stream, value, conversion, flags, width, precision);
     case 'c':
         return __clc_print_char(stream, size > 4 ? ascii(value) : value, 'c', flags, width, -1);
+    case 'm':
     case 's':
         if (size > 4)
             return print_wide(stream, (wchar_t *)value, flags, width, precision);
@@ -150,7 +152,9 @@ OUT_OF_LINE static int print_all(FILE *stream, const char *format, va_list *argu
             directive.width = argument(format, arguments, directive.width_position, INT);
         if (directive.precision_position != ABSENT)
             directive.precision = argument(format, arguments, directive.precision_position, INT);
-        uint64_t value = argument(format, arguments, directive.position, type_of(&directive));
+        uint64_t value = directive.conversion == 'm'
+                             ? (uintptr_t)strerror(errno)
+                             : argument(format, arguments, directive.position, type_of(&directive));
         if (directive.conversion == 'n')
             store_integer((void *)value, count, directive.size);
         else
@@ -160,9 +164,12 @@ OUT_OF_LINE static int print_all(FILE *stream, const char *format, va_list *argu
 }
 
 int vfprintf(FILE *stream, const char *format, va_list arguments) {
+    /* The count may be needed, so even standard error's text is produced. */
+    FILE nowhere;
+    __clc_string_open(&nowhere, NULL, 0);
     va_list rest;
     va_copy(rest, arguments);
-    int count = print_all(stream, format, &rest);
+    int count = print_all(is_dropped(stream) ? &nowhere : stream, format, &rest);
     va_end(rest);
     return count;
 }

@@ -3,35 +3,62 @@
 #include "stdio/scan.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* `first` to `end` lie between the brackets, after any caret. */
-INLINE bool is_in_set(const unsigned char *first, const unsigned char *end, int byte) {
-    for (const unsigned char *member = first; member < end; member++) {
-        bool is_range =
-            *member == '-' && member > first && member + 1 < end && member[-1] <= member[1];
+struct directive {
+    int conversion, width, size;
+    bool allocates;
+    /* For a set: what lies between the brackets, after any caret. */
+    const unsigned char *first, *end;
+    bool excludes;
+};
+
+INLINE bool is_in_set(const struct directive *set, int byte) {
+    for (const unsigned char *member = set->first; member < set->end; member++) {
+        bool is_range = *member == '-' && member > set->first && member + 1 < set->end &&
+                        member[-1] <= member[1];
         if (is_range ? member[-1] <= byte && byte <= member[1] : *member == byte)
             return true;
     }
     return false;
 }
 
-static int scan_set(FILE *stream, char *target, const char **format, int width) {
-    bool excludes = **format == '^';
-    const unsigned char *first = (const unsigned char *)*format + excludes;
-    const unsigned char *end = first + (*first == ']');
-    for (; *end != ']'; end++)
-        if (!*end)
-            return SCAN_MISMATCH;
-    *format = (const char *)end + 1;
-    struct field field = open_field(stream, width, false);
+/* False if the closing bracket is missing. */
+INLINE bool read_set(const char **format, struct directive *set) {
+    set->excludes = **format == '^';
+    set->first = (const unsigned char *)*format + set->excludes;
+    set->end = (const unsigned char *)strchr((const char *)set->first + (*set->first == ']'), ']');
+    *format = (const char *)set->end + 1;
+    return set->end;
+}
+
+INLINE bool accepts(const struct directive *directive, int byte) {
+    if (byte < 0 || directive->conversion == 'c')
+        return byte >= 0;
+    return directive->conversion == 's' ? !is_space(byte)
+                                        : is_in_set(directive, byte) != directive->excludes;
+}
+
+/* %c, %s and sets, into narrow or wide text that the caller has or that is allocated. */
+INLINE int scan_text(FILE *stream, void *target, const struct directive *directive) {
+    bool is_chars = directive->conversion == 'c';
+    int unit = directive->size > 4 ? sizeof(wchar_t) : 1;
+    struct field field = open_field(stream, directive->width ? directive->width : is_chars,
+                                    directive->conversion == 's');
     if (field.next < 0)
         return SCAN_INPUT_FAILURE;
-    for (; field.next >= 0 && is_in_set(first, end, field.next) != excludes; advance(&field))
+    char *text = directive->allocates ? NULL : target;
+    for (; accepts(directive, field.next); advance(&field)) {
+        if (target && directive->allocates)
+            *(char **)target = text = realloc(text, (field.taken + 2) * unit);
         if (target)
-            target[field.taken] = field.next;
+            store_integer(text + field.taken * unit, unit > 1 ? ascii(field.next) : field.next,
+                          unit);
+    }
     close_field(&field);
-    if (target && field.taken)
-        target[field.taken] = 0;
+    if (target && field.taken && !is_chars)
+        store_integer(text + field.taken * unit, 0, unit);
     return field.taken ? SCAN_MATCHED : SCAN_MISMATCH;
 }
 
@@ -44,8 +71,8 @@ static long bytes_read(FILE *stream) {
     return position - (__clc_pushback_used ? pushback_of(stream)->count : 0);
 }
 
-INLINE int convert(FILE *stream, void *target, const char **format, int width, int size) {
-    int conversion = *(*format)++;
+INLINE int convert(FILE *stream, void *target, const struct directive *directive) {
+    int conversion = directive->conversion, width = directive->width, size = directive->size;
     if (is_float_conversion(conversion) && size != LONG_DOUBLE_BYTES)
         return __clc_scan_float(stream, target, conversion, width, size == 8 ? 8 : 4);
     switch (conversion) {
@@ -57,16 +84,16 @@ INLINE int convert(FILE *stream, void *target, const char **format, int width, i
     case 'X':
     case 'p':
         return __clc_scan_integer(stream, target, conversion, width, conversion == 'p' ? 8 : size);
+    case 'c':
+    case 's':
+    case '[':
+        if (target && directive->allocates)
+            *(char **)target = NULL;
+        return scan_text(stream, target, directive);
     case '%':
         __clc_scan_space(stream);
         return __clc_scan_byte(stream, '%');
     }
-    if (size <= 4 && conversion == 's')
-        return __clc_scan_string(stream, target, conversion, width, 1);
-    if (size <= 4 && conversion == 'c')
-        return __clc_scan_chars(stream, target, conversion, width, 1);
-    if (size <= 4 && conversion == '[')
-        return scan_set(stream, target, format, width);
     __device_needs_native();
 }
 
@@ -94,17 +121,22 @@ OUT_OF_LINE static int scan_all(FILE *stream, const char *format, va_list *argum
         int position = read_position(&format);
         bool suppressed = *format == '*';
         format += suppressed;
-        int width = read_number(&format), size = read_size(&format);
-        void *target = NULL;
-        if (!suppressed && *format != '%' && !(target = target_at(arguments, position)))
+        struct directive directive = {.width = read_number(&format)};
+        directive.allocates = *format == 'm';
+        format += directive.allocates;
+        directive.size = read_size(&format);
+        directive.conversion = *format++;
+        if (directive.conversion == '[' && !read_set(&format, &directive))
+            break;
+        bool has_target = !suppressed && directive.conversion != '%';
+        void *target = has_target ? target_at(arguments, position) : NULL;
+        if (has_target && !target)
             __device_needs_native();
-        if (*format == 'n') {
-            format++;
-            if (target)
-                store_integer(target, bytes_read(stream) - start, size);
-        } else {
-            outcome = convert(stream, target, &format, width, size);
-            assigned += target && outcome == SCAN_MATCHED;
+        if (directive.conversion != 'n') {
+            outcome = convert(stream, target, &directive);
+            assigned += has_target && outcome == SCAN_MATCHED;
+        } else if (has_target) {
+            store_integer(target, bytes_read(stream) - start, directive.size);
         }
     }
     return outcome == SCAN_INPUT_FAILURE && !assigned ? EOF : assigned;

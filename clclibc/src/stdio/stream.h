@@ -21,6 +21,9 @@ struct _IO_FILE {
     size_t room;
     struct pushback pushback;
     bool at_end, failed, unbuffered, terminates;
+    /* Where open_memstream's caller wants the text and its size. */
+    char **text;
+    size_t *text_size;
 };
 
 extern bool __clc_files_opened;

@@ -86,6 +86,20 @@ static void use_descriptors(const char *text) {
     printf(" %d\n", stat("third.tmp", &status) + unlink("third.tmp"));
 }
 
+static void use_memory(char *text) {
+    char *written, word[8];
+    size_t size;
+    FILE *input = fmemopen(text, strlen(text), "r"), *output = open_memstream(&written, &size);
+    while (fgets(word, 4, input)) {
+        fprintf(output, "<%s>", word);
+        fflush(output);
+        printf("%zu ", size);
+    }
+    fclose(input);
+    fclose(output);
+    puts(written);
+}
+
 static void redirect(void) {
     char line[80];
     if (freopen("listed.txt", "r", stdin) && scanf("%79s", line) == 1)
@@ -101,6 +115,7 @@ int main(int argc, char **argv) {
     change_listed(argv[1]);
     write_new(argv[1]);
     use_descriptors(argv[1]);
+    use_memory(argv[1]);
     redirect();
     return 0;
 }

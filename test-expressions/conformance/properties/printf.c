@@ -1,6 +1,7 @@
 /* Random directives with random values, and the constant formats that the translator splits. */
 #include "../random.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <wchar.h>
 
@@ -39,7 +40,8 @@ static void make_format(char *format, int has_stars, const char *size, int conve
 static void print_random_directive(void) {
     static const char *const narrow[] = {"", "", "h", "hh"}, *const wide[] = {"l", "ll", "z", "j",
                                                                               "t"};
-    static const char *const words[] = {"", "a", "hello", "a longer text, with spaces", "\xC3\xA9"};
+    static const char *const words[] = {NULL,      "", "a", "hello", "a longer text, with spaces",
+                                        "\xC3\xA9"};
     char format[32], text[400] = "untouched";
     int has_stars = !below(4), width = (int)below(40) - 15, precision = (int)below(30) - 5;
     int conversion = "diuoxX"[below(6)], floating = "fffFeEggGaA"[below(11)], count;
@@ -81,6 +83,8 @@ static void print_constant_formats(void) {
     count = snprintf(text, sizeof text, "%s=%*d", "key", narrow % 9, narrow);
     printf("%.7s|%-18s|%d\n", text, text, count);
     printf("%3$s %1$*4$d %2$.*4$f %1$x%5$n\n", narrow, real, "by position", narrow & 7, &count);
+    errno = narrow & 31;
+    printf("%.12m|%-9s|\n", narrow & 1 ? NULL : text);
     printf("%d %d\n", count, fprintf(stderr, "%ld\n", wide));
 }
 

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <wchar.h>
 
 static void make_input(char *text) {
     static const char *const pieces[] = {" ",
@@ -85,6 +86,14 @@ static void scan_constant_formats(void) {
            letter, word, skipped, wide);
 }
 
+static void scan_unusual_targets(void) {
+    char *allocated = NULL, *digits = NULL;
+    wchar_t wide[8] = L"";
+    int count =
+        sscanf(&"one 23 four"[below(12)], "%2$ms %1$m[0-9] %3$7ls", &digits, &allocated, wide);
+    printf("%d %s %s %ls\n", count, allocated, digits, wide);
+}
+
 /* The byte after each conversion shows how much it consumed. */
 static void scan_standard_input(void) {
     for (int count = 0; count != EOF;) {
@@ -106,6 +115,7 @@ int main(int argc, char **argv) {
         scan_random_directives();
         scan_constant_formats();
     }
+    scan_unusual_targets();
     scan_standard_input();
     return 0;
 }

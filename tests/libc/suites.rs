@@ -1,0 +1,46 @@
+//! The shipped suites, which compare each case with the native build themselves.
+
+use crate::DEVICES;
+use crate::common::{Sandbox, shipped};
+
+#[track_caller]
+fn passes_on_every_device(suite: &str, selection: &[&str]) {
+    let root = shipped(&format!("test-expressions/{suite}"));
+    let run = Sandbox::default().run(&[&[root.as_str(), "--no-bank"], selection].concat());
+    let run = run.expect_status(0);
+    for device in DEVICES {
+        assert!(run.cells().iter().any(|cell| cell["device"]["kind"] == device), "{}", run.printed);
+    }
+    for cell in run.cells() {
+        let cases = &cell["cases"];
+        assert_eq!(cell["device"]["kind"], cell["criteria"]["device"], "{cell}");
+        assert_eq!(cases["on_device"], cases["total"], "{cell}");
+        let compared = cases["audited"].as_u64().max(cases["output_checked"].as_u64());
+        assert_eq!(compared, cases["total"].as_u64(), "{cell}");
+    }
+}
+
+#[test]
+fn the_language_conforms() {
+    passes_on_every_device("conformance", &["--tag", "language"]);
+}
+
+#[test]
+fn the_library_conforms() {
+    passes_on_every_device("conformance", &["--tag", "library"]);
+}
+
+#[test]
+fn printf_scanf_and_strtod_agree_with_glibc_on_random_input() {
+    passes_on_every_device("conformance", &["--tag", "property"]);
+}
+
+#[test]
+fn csmith_programs_print_their_native_checksums() {
+    passes_on_every_device("csmith", &[]);
+}
+
+#[test]
+fn real_libraries_run() {
+    passes_on_every_device("libraries", &[]);
+}
