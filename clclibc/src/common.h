@@ -24,8 +24,16 @@ INLINE long unknown_value(void) {
     return __clc_unknown(__device_output_count());
 }
 
+/* These two are written with bits, since comparisons would become a switch, where threads diverge.
+ */
 INLINE bool is_space(int c) {
-    return (c == ' ') | ((unsigned)c - '\t' < 5);
+    enum { FROM_TAB = 0x1F | 1 << (' ' - '\t') };
+    unsigned offset = c - '\t';
+    return (offset < 32) & FROM_TAB >> offset % 32;
+}
+
+INLINE bool is_sign(int c) {
+    return !((c - '+') & ~('-' - '+'));
 }
 
 INLINE bool is_digit(int c) {

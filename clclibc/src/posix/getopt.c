@@ -27,8 +27,8 @@ INLINE bool is_operand(const char *argument) {
 }
 
 static int complain(int culprit, int result) {
-    if (opterr && !is_dropped(stderr))
-        __device_needs_native();
+    if (opterr)
+        require_dropped(stderr);
     last_culprit = culprit;
     return result;
 }

@@ -37,7 +37,7 @@ int __clc_field_open(FILE *stream, uint32_t prefix, int length, int flags, int w
     return spaces + prefix_length + __clc_print_fill(stream, '0', padding - spaces);
 }
 
-int __clc_print_word(FILE *stream, uint64_t word, int flags, int width) {
+OUT_OF_LINE int __clc_print_word(FILE *stream, uint64_t word, int flags, int width) {
     int length = word ? (71 - __builtin_clzl(word)) / 8 : 0;
     int count = width ? __clc_field_open(stream, 0, length, flags & FORMAT_LEFT, width) : 0;
     for (; word; word >>= 8)

@@ -31,7 +31,7 @@ INLINE void close_field(struct field *field) {
 /* Takes a sign, if there is one, and says whether it is a minus. */
 INLINE bool take_sign(struct field *field) {
     bool negative = field->next == '-';
-    if (negative | (field->next == '+'))
+    if (is_sign(field->next))
         advance(field);
     return negative;
 }

@@ -71,6 +71,12 @@ INLINE bool is_dropped(FILE *stream) {
     return resolve(stream) == stderr;
 }
 
+/* For a message that clclibc does not compose. */
+INLINE void require_dropped(FILE *stream) {
+    if (!is_dropped(stream))
+        __device_needs_native();
+}
+
 INLINE struct pushback *pushback_of(FILE *resolved) {
     return is_standard(resolved) ? &__clc_stdin_pushback : &resolved->pushback;
 }

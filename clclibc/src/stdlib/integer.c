@@ -10,8 +10,7 @@ INLINE const char *skip_sign(const char *text, int *next, bool *negative) {
     while (is_space(c = *text))
         text++;
     *negative = c == '-';
-    text += (c == '-') | (c == '+');
-    *next = *text;
+    *next = is_sign(c) ? *++text : c;
     return text;
 }
 

@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <tgmath.h>
 
 struct fields {
     unsigned low : 3;
@@ -153,6 +154,8 @@ static void use_arithmetic(void) {
                           __builtin_mul_overflow((long)a, (long)b, &product),
                           bits_of(third),
                           bits_of(tiny),
+                          bits_of(sqrt(fabs(third))),
+                          sizeof pow(third, 2),
                           bits_of(fused),
                           bits_of((float)a),
                           bits_of((float)fused),

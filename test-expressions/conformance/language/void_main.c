@@ -1,6 +1,9 @@
-/* A main without a result or parameters, in a program with its own versions of library names. */
+/* A main without a result or parameters, in a program with its own versions of library names.
+   It includes headers for threads and processes, but does not use them. */
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 
 static int index = 3;
 

@@ -1,5 +1,6 @@
 /* The standard streams, read in the way that the argument names. */
 #define _GNU_SOURCE
+#include <err.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,6 +74,7 @@ static void say(const char *format, ...) {
 static void unbuffered(void) {
     setvbuf(stdout, NULL, _IONBF, 0);
     perror("not compared");
+    warnx("%s", "nor this");
     say("read %d\n", getchar());
     _Exit(0);
 }

@@ -1,6 +1,7 @@
 /* string.h, strings.h and ctype.h, on the two arguments. */
 #define _GNU_SOURCE
 #include <ctype.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,15 @@ static void split(const char *text, const char *separators) {
     free(again);
 }
 
+/* Each vowel of the text stands for a slash. */
+static void split_path(const char *text) {
+    char path[40], copy[40];
+    for (size_t index = 0; index <= strlen(text); index++)
+        path[index] = text[index] && strchr("aeiou", text[index]) ? '/' : text[index];
+    printf("%s ", dirname(strcpy(copy, path)));
+    puts(basename(path));
+}
+
 static void classify(int first) {
     for (int c = first; c < 256; c += 7)
         printf("%d %d %d %d %d %d %d %d %d %d %d %d %d %d %d %d\n", isalnum(c), isalpha(c),
@@ -106,6 +116,7 @@ int main(int argc, char **argv) {
     search(a, b);
     copy(a, b, shorter);
     split(a, b);
+    split_path(a);
     classify(-128 + strlen(a) % 7);
     widen(&"some plain text"[shorter]);
     puts(strerror(strlen(a) + strlen(b)));
