@@ -57,6 +57,12 @@ pub(super) struct Runnable<'a> {
 impl Member<'_> {
     pub fn expand(&self, matrix: &Matrix, drafts: &mut Vec<Draft>) -> Result<()> {
         self.refuse_misplaced_keys()?;
+        let mut required = Words::of(&self.expression.requires).iter();
+        if let Some(absent) = required.find(|name| !self.profile.criteria.contains_key(*name)) {
+            drafts
+                .push(self.skipped(format!("it requires a profile with the criterion `{absent}`")));
+            return Ok(());
+        }
         let Some(run) = &self.expression.run else {
             drafts.push(match self.expression.build {
                 Some(_) => self.build_draft(self.build_task())?,

@@ -115,7 +115,7 @@ impl Attempt<'_> {
             if !self.gpus.is_empty() {
                 command.env("CUDA_VISIBLE_DEVICES", visible_devices(self.gpus));
             }
-            Process::spawn(command, None)
+            Process::spawn(command, None, self.local.stop)
         };
         // Whatever does not start by itself is left to bash, which runs it or says why not.
         let direct = without_shell(&self.command.exports, text).and_then(|it| spawn(it).ok());
@@ -127,7 +127,7 @@ impl Attempt<'_> {
                 spawn(bash).context("cannot start bash")?
             }
         };
-        Ok(process.wait(self.checks.time_limit_s, self.local.stop, sink)?)
+        Ok(process.wait(self.checks.time_limit_s, sink)?)
     }
 
     fn stage(&self) -> Result<()> {

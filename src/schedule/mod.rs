@@ -13,6 +13,7 @@ mod queue;
 mod scan;
 mod scheduler;
 mod stop;
+mod watchdog;
 pub mod workers;
 
 pub use excerpt::Excerpt;

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -31,18 +31,20 @@ pub enum Ending {
     Stopped,
 }
 
-pub struct Process {
+pub struct Process<'a> {
+    stop: &'a Stop,
     child: Child,
     /// Readable once the child has ended.
     pidfd: Option<OwnedFd>,
-    /// Until its end is reached.
-    output: Option<PipeReader>,
+    output: PipeReader,
+    is_output_open: bool,
     is_reaped: bool,
 }
 
-impl Process {
+impl<'a> Process<'a> {
     /// Standard error is captured, and standard output with it unless it goes to a file.
-    pub fn spawn(mut command: Command, stdout: Option<File>) -> io::Result<Process> {
+    pub fn spawn(mut command: Command, stdout: Option<File>, stop: &'a Stop) -> io::Result<Self> {
+        let watchdog = stop.watchdog();
         let (output, writer) = io::pipe()?;
         let stdout = match stdout {
             Some(file) => Stdio::from(file),
@@ -55,18 +57,16 @@ impl Process {
             let fd = libc::syscall(libc::SYS_pidfd_open, child.id(), 0);
             (fd >= 0).then(|| OwnedFd::from_raw_fd(fd as i32))
         };
-        Ok(Process { child, pidfd, output: Some(output), is_reaped: false })
+        let process =
+            Process { stop, child, pidfd, output, is_output_open: true, is_reaped: false };
+        watchdog.iter().for_each(|it| it.set(process.slot(), Some(process.pid())));
+        Ok(process)
     }
 
     /// Hands `sink` the output as it comes. When this returns, nothing of the group is running.
-    pub fn wait(
-        mut self,
-        limit_s: f64,
-        stop: &Stop,
-        mut sink: impl FnMut(&[u8]),
-    ) -> io::Result<Ending> {
+    pub fn wait(mut self, limit_s: f64, mut sink: impl FnMut(&[u8])) -> io::Result<Ending> {
         let deadline = Instant::now() + Duration::from_secs_f64(limit_s.min(1e9));
-        let cut_short = self.watch(deadline, Some(stop), &mut sink)?;
+        let cut_short = self.watch(deadline, Some(self.stop), &mut sink)?;
         if cut_short.is_some() {
             // Launchers such as mpiexec start their ranks in groups of their own.
             let descendants = descendants(self.pid());
@@ -76,7 +76,7 @@ impl Process {
         }
         let status = self.reap()?;
         for _ in 0..LAST_READS {
-            if self.output.is_none() || !self.poll(Duration::ZERO, None)?.0 {
+            if !self.is_output_open || !self.poll(Duration::ZERO, None)?.0 {
                 break;
             }
             self.read(&mut sink)?;
@@ -86,6 +86,10 @@ impl Process {
 
     fn pid(&self) -> Pid {
         Pid::from_raw(self.child.id() as i32)
+    }
+
+    fn slot(&self) -> usize {
+        self.output.as_raw_fd() as usize
     }
 
     /// Until the leader ends, which gives `None`.
@@ -114,7 +118,7 @@ impl Process {
     /// Sleeps until something happens. Says whether there is output, and whether the leader ended.
     fn poll(&self, timeout: Duration, stop: Option<&Stop>) -> io::Result<(bool, bool)> {
         let watched = [
-            self.output.as_ref().map(AsFd::as_fd),
+            self.is_output_open.then(|| self.output.as_fd()),
             self.pidfd.as_ref().map(AsFd::as_fd),
             stop.map(AsFd::as_fd),
         ];
@@ -127,7 +131,7 @@ impl Process {
             Err(error) => return Err(error.into()),
         }
         let mut events = fds.iter().map(|fd| fd.any() == Some(true));
-        let has_output = self.output.is_some() && events.next() == Some(true);
+        let has_output = self.is_output_open && events.next() == Some(true);
         let has_ended = match self.pidfd {
             Some(_) => events.next() == Some(true),
             None => {
@@ -139,10 +143,9 @@ impl Process {
     }
 
     fn read(&mut self, sink: &mut impl FnMut(&[u8])) -> io::Result<()> {
-        let Some(output) = &mut self.output else { return Ok(()) };
         let mut buffer = [0; READ_SIZE];
-        match output.read(&mut buffer)? {
-            0 => self.output = None,
+        match self.output.read(&mut buffer)? {
+            0 => self.is_output_open = false,
             size => sink(&buffer[..size]),
         }
         Ok(())
@@ -152,13 +155,14 @@ impl Process {
     fn reap(&mut self) -> io::Result<i32> {
         let _ = killpg(self.pid(), Signal::SIGKILL);
         let _ = self.child.kill();
+        self.stop.watchdog().iter().for_each(|it| it.set(self.slot(), None));
         self.is_reaped = true;
         let status = self.child.wait()?;
         Ok(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)))
     }
 }
 
-impl Drop for Process {
+impl Drop for Process<'_> {
     fn drop(&mut self) {
         if !self.is_reaped {
             let _ = self.reap();

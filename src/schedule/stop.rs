@@ -3,10 +3,12 @@
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use libc::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
+
+use super::watchdog::Watchdog;
 
 pub struct Stop {
     is_raised: AtomicBool,
@@ -15,6 +17,8 @@ pub struct Stop {
     writer: Mutex<Option<PipeWriter>>,
     /// Ends work that does not watch [`Stop::as_fd`].
     on_raise: Box<dyn Fn() + Send + Sync>,
+    /// For the one signal that cannot be heard. Jobs still run where none can be started.
+    watchdog: OnceLock<Option<Watchdog>>,
 }
 
 impl Stop {
@@ -27,14 +31,16 @@ impl Stop {
             reader,
             writer: Mutex::new(Some(writer)),
             on_raise: Box::new(on_raise),
+            watchdog: OnceLock::new(),
         });
         let hang_up = Some(SIGHUP).filter(|_| !is_under_nohup());
         let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
-        let heard_by = stop.clone();
+        let heard_by = Arc::downgrade(&stop);
         std::thread::Builder::new().spawn(move || {
             for signal in &mut signals {
-                heard_by.signal.store(signal, Ordering::SeqCst);
-                heard_by.raise();
+                let Some(stop) = heard_by.upgrade() else { break };
+                stop.signal.store(signal, Ordering::SeqCst);
+                stop.raise();
             }
         })?;
         Ok(stop)
@@ -44,6 +50,10 @@ impl Stop {
         self.is_raised.store(true, Ordering::SeqCst);
         self.writer.lock().expect("nothing panics under this lock").take();
         (self.on_raise)();
+    }
+
+    pub(super) fn watchdog(&self) -> Option<&Watchdog> {
+        self.watchdog.get_or_init(|| Watchdog::start().ok()).as_ref()
     }
 
     pub fn is_raised(&self) -> bool {

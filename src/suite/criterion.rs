@@ -39,6 +39,10 @@ inherit_fields!(Criterion {
 });
 
 impl Criterion {
+    pub(super) fn with_values(values: Option<Values>) -> Criterion {
+        Criterion { values: Some(values), ..Criterion::default() }
+    }
+
     /// A copy without the values.
     pub fn usage_of(criterion: &Criterion) -> Criterion {
         Criterion { values: None, ..criterion.clone() }

@@ -11,24 +11,22 @@ use crate::cases::CasesSpec;
 use crate::harness::FunctionSpec;
 use crate::results::Better;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Expression {
     pub group: Option<String>,
-    #[serde(alias = "tags")]
     pub tag: Option<Words>,
+    /// Criteria without which a profile cannot run this.
+    pub requires: Option<Words>,
     pub build: Option<Box<Build>>,
     pub run: Option<Box<Run>>,
     pub validate: Option<Box<Validate>>,
     pub attributes: Attributes,
-    #[serde(alias = "artifacts")]
     pub artifact: IndexMap<String, String>,
-    #[serde(alias = "metrics")]
     pub metric: IndexMap<String, MetricRule>,
 }
 
 inherit_fields!(Expression {
-    whole: [group, tag],
+    whole: [group, tag, requires],
     merged: [build, run, validate, attributes, artifact, metric]
 });
 
@@ -87,7 +85,7 @@ impl Build {
 #[serde(default, deny_unknown_fields)]
 pub struct Sources {
     pub binary: Option<String>,
-    cflags: Option<Words>,
+    pub(super) cflags: Option<Words>,
     ldflags: Option<Words>,
     pub lang: Option<Words>,
 }

@@ -23,6 +23,10 @@ impl<T: Inherit> Inherit for Box<T> {
     }
 }
 
+impl Inherit for bool {
+    fn inherit(&mut self, _: &Self) {}
+}
+
 impl Inherit for String {
     fn inherit(&mut self, _: &Self) {}
 }

@@ -97,8 +97,8 @@ impl Loader<'_> {
             .env("pcvs_src", &folder.root.dir)
             .env("pcvs_testbuild", &folder.build_root);
         let mut errors = Excerpt::default();
-        let ending = Process::spawn(command, Some(printed))
-            .and_then(|it| it.wait(self.setup_time_limit_s, self.stop, |text| errors.push(text)))
+        let ending = Process::spawn(command, Some(printed), self.stop)
+            .and_then(|it| it.wait(self.setup_time_limit_s, |text| errors.push(text)))
             .with_context(|| format!("cannot run {script}"))?;
         let problem = match ending {
             Ending::Exited(0) => return self.read_file(&saved, folder),

@@ -6,6 +6,7 @@ mod expression;
 mod inherit;
 pub mod literal;
 mod load;
+mod spelling;
 mod tokens;
 mod validate;
 pub mod yaml;

@@ -43,11 +43,11 @@ inherit_fields!(Validate {
 #[serde(default, deny_unknown_fields)]
 pub struct Time {
     hard_timeout: Option<Amount>,
-    kill_after: Option<Amount>,
+    pub(super) kill_after: Option<Amount>,
     soft_timeout: Option<Amount>,
     #[serde(alias = "mean_time")]
-    mean: Option<Amount>,
-    tolerance: Option<Amount>,
+    pub(super) mean: Option<Amount>,
+    pub(super) tolerance: Option<Amount>,
     coef: Option<Amount>,
 }
 
@@ -76,7 +76,7 @@ impl Time {
 /// A number that is not negative, and small enough to add to a clock.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "f64")]
-struct Amount(f64);
+pub(super) struct Amount(f64);
 
 impl TryFrom<f64> for Amount {
     type Error = String;

@@ -64,8 +64,8 @@ fn version_of(compiler: &str, stop: &Stop) -> Option<String> {
     let mut command = Command::new(words.first()?);
     command.args(&words[1..]).arg("--version").env("LC_ALL", "C");
     let mut output = Excerpt::default();
-    let process = Process::spawn(command, None).ok()?;
-    let ending = process.wait(VERSION_TIME_LIMIT_S, stop, |bytes| output.push(bytes)).ok()?;
+    let process = Process::spawn(command, None, stop).ok()?;
+    let ending = process.wait(VERSION_TIME_LIMIT_S, |bytes| output.push(bytes)).ok()?;
     let output = output.into_text();
     let line = output
         .lines()

@@ -1,0 +1,73 @@
+//! The matrix of a Test Expression with cases.
+
+use serde_json::json;
+
+use crate::common::Sandbox;
+use crate::support::*;
+
+/// `more` goes into `run`.
+fn with_cases(more: &str) -> Sandbox {
+    let sandbox = suite(&format!(
+        "a:\n  build: {{files: a.c}}\n  run:\n    cases: {{list: [{{stdout: \"hello\\n\"}}]}}\n    {more}"
+    ));
+    sandbox.write("s/a.c", HELLO_C);
+    sandbox
+}
+
+#[test]
+fn a_profile_that_omits_the_axes_gives_auto() {
+    let run = with_cases("").run(&["--dry-run", "-p", "mpi", "s"]).expect_status(0);
+    assert_eq!(run.printed, "s/a_cc\ns/a\n");
+    let auto = json!({"device": "auto", "work_group": "auto", "batch": "auto"});
+    assert_eq!(run.json["jobs"][1]["criteria"], auto);
+}
+
+#[test]
+fn an_axis_that_means_nothing_on_a_device_makes_no_cells() {
+    let sandbox = with_cases(
+        "iterate: {device: {values: [gpu, host, native]}, batch: {values: [65536]}, \
+         work_group: {values: [{op: mul, from: 32, to: 64, of: 2}]}}",
+    );
+    let gpu = ["s/a_batch65536_devicegpu_work_group32", "s/a_batch65536_devicegpu_work_group64"];
+    let host = "s/a_batch65536_devicehost";
+    assert_eq!(sandbox.plan(&["s"])[1..], [gpu[0], gpu[1], host, "s/a_devicenative"]);
+    assert_eq!(sandbox.plan(&["-p", "h100", "s"])[1..], [gpu[0], gpu[1], host]);
+    let set =
+        sandbox.plan(&["-p", "h100", "--set", "device=opencl", "--set", "work_group=auto", "s"]);
+    assert_eq!(set[1..], ["s/a_batch65536_deviceopencl_work_groupauto"]);
+}
+
+#[test]
+fn the_card_profiles_sweep_the_gpu_with_host_as_baseline() {
+    for profile in ["k40", "h100"] {
+        let plan = with_cases("").plan(&["-p", profile, "s"]);
+        let count = |device| plan.iter().filter(|name| name.contains(device)).count();
+        assert_eq!((count("devicegpu"), count("devicehost")), (18, 3));
+    }
+    let odd_group = with_cases("iterate: {work_group: {values: 48}, batch: {values: 65536}}");
+    assert_eq!(odd_group.plan(&["-p", "h100", "s"])[1..], ["s/a_batch65536_devicehost"]);
+}
+
+#[test]
+fn criteria_cross_over_only_when_named() {
+    let named = with_cases("iterate: {n_mpi: {values: 1}}");
+    assert_eq!(named.plan(&["-p", "mpi", "s"])[1..], ["s/a_n1"]);
+    let commands = suite("a: {run: {cwd: .}}\nb: {run: {iterate: {device: {values: host}}}}");
+    assert_eq!(commands.plan(&["-p", "h100", "s"]), ["s/a", "s/b_devicehost"]);
+}
+
+#[test]
+fn what_cannot_apply_to_cases_is_refused() {
+    for (more, message) in [
+        ("iterate: {devise: {values: gpu}}", "unknown criterion `devise`; did you mean `device`?"),
+        ("iterate: {device: {values: cuda}}", "s/gpubench.yml:1: s/a: criterion `device`: unknown"),
+        ("iterate: {batch: {values: 0}}", "criterion `batch`"),
+        ("program: x", "`run.program` cannot stand beside"),
+        ("\n  validate: {match: {m: {expr: x}}}", "`validate.match` cannot stand beside"),
+        ("\n  validate: {script: {path: x}}", "`validate.script` cannot stand beside"),
+        ("\n  validate: {expect_exit: 300}", "from 0 to 255"),
+    ] {
+        assert_has(&with_cases(more).refusal(&["-p", "h100", "s"]), message);
+    }
+    assert_has(&with_cases("").refusal(&["--set", "device=cuda", "s"]), "unknown device `cuda`");
+}

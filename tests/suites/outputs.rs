@@ -1,0 +1,78 @@
+//! The terminal, result files and `exec`.
+
+use std::process::Command;
+
+use crate::support::*;
+
+const MIXED: &str = r#"
+"=good<&>": {run: {program: echo t=1, iterate: {program: {n: {values: 2}}}}, metric: {t: {key: 't=(.)'}}}
+bad: {run: {program: "printf 'x\\033[2J\\377]]>'; exit 4"}}
+after: {run: {program: 'true', depends_on: bad}}
+"#;
+
+#[test]
+fn junit_and_csv_hold_every_result_as_text() {
+    let sandbox = suite(MIXED);
+    let run = sandbox.run(&["--junit", "new/r.xml", "--csv", "r.csv", "=s:s"]).expect_status(1);
+    assert!(!run.printed.contains('\x1b'), "{}", run.printed);
+    let junit = sandbox.read("new/r.xml");
+    assert_has(&junit, r#"tests="3""#);
+    assert_has(&junit, r#"failures="1" errors="1""#);
+    assert_has(&junit, "=s/=good&lt;&amp;&gt;_n2");
+    assert!(!junit.contains('\x1b') && !junit.contains("]]>"), "{junit}");
+    let csv = sandbox.read("r.csv");
+    let rows: Vec<_> = csv.lines().collect();
+    assert!(rows[0].starts_with("name,state,") && rows[0].ends_with(",n,t"), "{csv}");
+    assert!(rows[1].starts_with("'=s/=good<&>_n2,SUCCESS,") && rows[1].ends_with(",2,1"), "{csv}");
+}
+
+#[test]
+fn an_unwritable_result_file_is_noticed_before_any_test() {
+    let sandbox = suite("a: {run: {program: touch @SRCPATH@/ran}}");
+    assert_has(&sandbox.refusal(&["--csv", "s/gpubench.yml/r.csv", "s"]), "cannot write");
+    assert!(!sandbox.path("s/ran").exists());
+}
+
+#[test]
+fn quiet_prints_only_what_fails_the_run() {
+    let sandbox = suite(MIXED);
+    assert_eq!(sandbox.run(&["-q", "-k", "good", "s"]).expect_status(0).printed, "");
+    let sweep = ["-q", "--fail-on", "regression", "s"];
+    assert_has(&sandbox.run(&sweep).expect_status(1).printed, "newly failing: s/bad");
+    assert_eq!(sandbox.run(&sweep).expect_status(0).printed, "");
+    let printed = sandbox.run(&["-q", "s"]).expect_status(1).printed;
+    assert!(printed.contains("s/bad") && !printed.contains("good"), "{printed}");
+}
+
+#[test]
+fn a_terminal_gets_a_bar() {
+    let sandbox = suite("a: {run: {program: sleep 0.1}}");
+    let line = format!("'{}' run --no-bank s", env!("CARGO_BIN_EXE_gpubench"));
+    let mut script = Command::new("script");
+    script.args(["-qec", &line, "/dev/null"]).current_dir(sandbox.path("")).env("TERM", "xterm");
+    let shown = String::from_utf8(script.output().unwrap().stdout).unwrap();
+    assert_has(&shown, "] 0/1");
+    assert_has(&shown, "1 SUCCESS");
+}
+
+#[test]
+fn exec_shows_and_replays_a_job() {
+    let sandbox = suite(
+        "a: {run: {program: 'echo $N $PWD; exit 4', cwd: sub, \
+         iterate: {program: {N: {values: 1, type: environment}}}}}",
+    );
+    let run = sandbox.run(&["s"]).expect_status(1);
+    let replayed = sandbox.gpubench(&["exec", "s/a_N1"]).output().unwrap();
+    assert_eq!(replayed.status.code(), Some(4));
+    assert_eq!(String::from_utf8(replayed.stdout).unwrap(), run.text("s/a_N1", "output"));
+    let shown = sandbox.gpubench(&["exec", "--show", "s/a_N1"]).output().unwrap().stdout;
+    assert_has(&run.printed, &format!("replay: {}", String::from_utf8(shown).unwrap()));
+}
+
+#[test]
+fn folders_that_gpubench_did_not_make_are_left_alone() {
+    let sandbox = suite(MIXED);
+    sandbox.write("mine/test_suite/precious", "data");
+    assert_has(&sandbox.refusal(&["-o", "mine", "s"]), "did not make");
+    assert_eq!(sandbox.read("mine/test_suite/precious"), "data");
+}
