@@ -1,9 +1,13 @@
 //! The command of one cell of a Test Expression without cases.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use super::Task;
 use super::expand::Runnable;
 use super::matrix::{Axis, AxisKind};
-use super::member::{Member, file_name_for, join_words};
+use super::member::{Member, file_name_for, join, join_words};
 use crate::profile::CASES_CRITERIA;
 use crate::results::CriterionValue;
 use crate::suite::literal::{protect, reveal_path};
@@ -47,7 +51,7 @@ impl Member<'_> {
             self.in_build(&format!("{}.output", file_name_for(&own_name)))
         });
         let base = fresh_dir.as_ref().unwrap_or(&self.places.build);
-        let dir = super::member::join(base, run.cwd.as_deref().unwrap_or("."));
+        let dir = join(base, run.cwd.as_deref().unwrap_or("."));
         let exports: Vec<_> = exports.iter().map(String::as_str).collect();
         let packages = [runtime.package_manager.as_ref(), run.package_manager.as_deref()];
         let mut command = self.command(&dir, &exports, packages, text);
@@ -64,22 +68,29 @@ impl Member<'_> {
         if program.starts_with('/') || self.expression.attributes.path_resolution == Some(false) {
             return program.clone();
         }
-        let first_word = program.split_whitespace().next().unwrap_or_default();
-        // When nothing builds the program, it may lie beside the suite or be an installed one.
-        let is_built = self.expression.build.is_some() || !Words::of(&run.depends_on).is_empty();
-        if is_built || self.folder.build.join(first_word).exists() {
-            self.in_build(program)
-        } else if self
-            .find_in_source(first_word)
-            .is_some_and(|_| !self.folder.source.join(first_word).is_dir())
+        let name = program.split_whitespace().next().unwrap_or_default();
+        if self.expression.build.is_some()
+            || self.is_generated && self.folder.build.join(name).exists()
         {
-            super::member::join(&self.places.source, program)
-        } else if first_word.contains('/') {
+            return self.in_build(program);
+        }
+        // A stale binary or an installed namesake must not pass for one that a dependency builds.
+        let may_build = |dependency: &String| self.has_builds_beside || dependency.contains('/');
+        let may_be_built = Words::of(&run.depends_on).iter().any(may_build);
+        let beside_suite = self.folder.source.join(name);
+        if beside_suite.is_file() && (!may_be_built || is_script(&beside_suite)) {
+            join(&self.places.source, program)
+        } else if may_be_built || name.contains('/') {
             self.in_build(program)
         } else {
             program.clone()
         }
     }
+}
+
+fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
 }
 
 /// A criterion's value as the command has it.

@@ -36,6 +36,10 @@ pub(super) struct Member<'a> {
     pub origin: Arc<Origin>,
     pub places: Places,
     pub has_private_binary: bool,
+    /// It comes from a setup script, which may have put files in the build folder.
+    pub is_generated: bool,
+    /// Some Test Expression of its file has a `build`.
+    pub has_builds_beside: bool,
 }
 
 impl<'a> Member<'a> {
@@ -60,6 +64,8 @@ impl<'a> Member<'a> {
             origin: Arc::new(origin),
             places,
             has_private_binary: false,
+            is_generated: suite.is_generated,
+            has_builds_beside: false,
         }
     }
 

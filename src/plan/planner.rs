@@ -64,7 +64,7 @@ impl Planner<'_> {
 
     /// Applies groups, and finds the axes of each Test Expression.
     fn settle(&self, suite: &mut Suite) -> Result<Vec<Matrix>> {
-        let Suite { origin, entries, folder } = suite;
+        let Suite { origin, entries, folder, .. } = suite;
         let settle = |entry: &mut Entry| {
             let expression = &mut entry.expression;
             expression.settle(expression.group.as_ref().and_then(|it| self.profile.groups.get(it)));
@@ -91,7 +91,9 @@ impl Planner<'_> {
 
     fn expand(&self, suite: Suite, matrices: &[Matrix]) -> Result<Vec<Draft>> {
         let places = Places::of(&suite.folder);
-        let member = |entry| Member::new(self, &suite, entry, &places);
+        let has_builds_beside = suite.entries.iter().any(|it| it.expression.build.is_some());
+        let member =
+            |entry| Member { has_builds_beside, ..Member::new(self, &suite, entry, &places) };
         let mut members: Vec<_> = suite.entries.iter().map(member).collect();
         separate_binaries(&mut members);
         let mut drafts = Vec::new();

@@ -22,6 +22,8 @@ pub struct Suite {
     pub folder: Arc<Folder>,
     /// The file, as messages name it.
     pub origin: Arc<str>,
+    /// A setup script printed it.
+    pub is_generated: bool,
     pub entries: Vec<Entry>,
 }
 
@@ -101,7 +103,9 @@ impl Loader<'_> {
             .and_then(|it| it.wait(self.setup_time_limit_s, |text| errors.push(text)))
             .with_context(|| format!("cannot run {script}"))?;
         let problem = match ending {
-            Ending::Exited(0) => return self.read_file(&saved, folder),
+            Ending::Exited(0) => {
+                return Ok(Suite { is_generated: true, ..self.read_file(&saved, folder)? });
+            }
             Ending::Exited(status) => format!("ended with status {status}"),
             Ending::TimedOut => format!("was killed after {} s", self.setup_time_limit_s),
             Ending::Stopped => "was interrupted".to_owned(),
@@ -113,7 +117,7 @@ impl Loader<'_> {
         let origin = shown(path);
         let text = tokens::replace(yaml::read_text(path)?, &origin, folder, self.profile)?;
         let entries = yaml::parse::<Option<Document>>(&text, &origin)?.unwrap_or_default().0;
-        Ok(Suite { folder: folder.clone(), origin: origin.into(), entries })
+        Ok(Suite { folder: folder.clone(), origin: origin.into(), is_generated: false, entries })
     }
 }
 

@@ -82,6 +82,19 @@ fn a_build_never_overwrites_the_script_that_runs_it() {
 }
 
 #[test]
+fn an_installed_program_does_not_stand_in_for_one_that_was_not_built() {
+    let sandbox = suite(
+        "
+b: {build: {files: a.c}}
+absent: {run: {program: 'true', depends_on: b}}
+script: {run: {program: check.sh, depends_on: b}}
+",
+    );
+    let run = sandbox.write("s/a.c", HELLO_C).script("s/check.sh", "./b").run(&["s"]);
+    assert_eq!(run.states(), ["b SUCCESS", "absent FAILURE", "script SUCCESS"]);
+}
+
+#[test]
 fn make_gets_the_compilers_and_a_copy_keeps_the_sources_clean() {
     let sandbox = suite(
         r#"

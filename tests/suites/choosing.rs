@@ -4,7 +4,7 @@ use crate::support::*;
 
 const TAGGED: &str = "
 lib: {build: {files: lib.c}}
-fast: {tag: [mpi, quick], run: {program: 'true', depends_on: [lib]}}
+fast: {tag: [mpi, quick], run: {program: /bin/true, depends_on: [lib]}}
 slow: {tag: [mpi], run: {program: 'true'}}
 other: {run: {program: 'true', depends_on: [s/slow]}}
 ";
