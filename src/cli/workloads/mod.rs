@@ -1,15 +1,68 @@
 //! `generate`.
 
+mod kernels;
+mod mix;
+mod rex;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Subcommand;
+use clap::{Args, Subcommand};
+
+use crate::generate::Folder;
+use crate::text::printable;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Write programs and workloads of any size and mix, ready for `gpubench run`
+    #[command(
+        subcommand,
+        after_help = "Example:\n  gpubench generate rex --lines 10000 --seed 1 -o rex\n  gpubench run rex"
+    )]
+    Generate(Generator),
+}
+
+#[derive(Subcommand)]
+pub enum Generator {
+    Rex(rex::Arguments),
+    Kernels(kernels::Arguments),
+    Calibrate(kernels::CalibrateArguments),
+    Mix(mix::Arguments),
+}
 
 impl Command {
     pub fn run(self) -> Result<ExitCode> {
-        match self {}
+        let Command::Generate(generator) = self;
+        let report = match generator {
+            Generator::Rex(arguments) => arguments.run(),
+            Generator::Kernels(arguments) => arguments.run(),
+            Generator::Calibrate(arguments) => arguments.run(),
+            Generator::Mix(arguments) => arguments.run(),
+        }?;
+        io::stdout().lock().write_all(printable(&report).as_bytes())?;
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+#[derive(Args)]
+struct Output {
+    /// The folder to write
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Write into a folder that is not empty, replacing what was generated there
+    #[arg(long)]
+    force: bool,
+}
+
+impl Output {
+    fn folder(&self) -> Result<Folder<'_>> {
+        Folder::new(&self.output, self.force)
+    }
+}
+
+/// Such as `1 file` or `2 files`.
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
