@@ -43,10 +43,12 @@ pub enum Model {
 pub(super) struct Program<'a> {
     mix: &'a Mix<'a>,
     out: Source,
+    /// Has the preludes of the kernels so far. One that nothing used would draw a warning.
+    helpers: Source,
     selector: Selector<usize>,
     /// For each kernel of the mix: how many of its sites are visited how often.
     pub sites: Vec<BTreeMap<u64, u64>>,
-    /// What is left for this file, once the headers have their lines.
+    /// What is left for these two files, once the other headers have their lines.
     lines: u64,
     /// The next kernel, which was selected to see whether it fits.
     next: usize,
@@ -55,15 +57,14 @@ pub(super) struct Program<'a> {
 impl<'a> Program<'a> {
     pub fn create(folder: &Path, mix: &'a Mix, lines: u64, random: &mut Random) -> Result<Self> {
         let mut out = Source::create(&folder.join(mix.file_name()))?;
-        out.end("#include \"kernel.h\"");
-        for (kernel, _) in mix.kernels.iter().filter(|(kernel, _)| !kernel.prelude.is_empty()) {
-            out.text(format_args!("\n{}\n", kernel.prelude));
-        }
+        out.end("#include \"kernel.h\"").end("#include \"helpers.h\"");
+        let mut helpers = Source::create(&folder.join("helpers.h"))?;
+        helpers.end("/* What the kernels need outside their blocks. */");
         let mut shares: Vec<_> = mix.kernels.iter().map(|&(_, share)| share).enumerate().collect();
         random.shuffle(&mut shares);
         let mut selector = Selector::new(shares);
         let sites = vec![BTreeMap::new(); mix.kernels.len()];
-        Ok(Program { mix, out, next: selector.select(), selector, sites, lines })
+        Ok(Program { mix, out, helpers, next: selector.select(), selector, sites, lines })
     }
 
     /// Returns the lines written, other than in the headers that every workload has.
@@ -122,7 +123,9 @@ impl<'a> Program<'a> {
         self.out.put("    for (int step = 0; step < ").number(steps).end("; step++) {");
         self.out.end("        switch (select_kernel()) {");
         for (label, kernel) in order.into_iter().enumerate() {
-            self.case(label as u64, kernel);
+            if !self.sites[kernel].is_empty() {
+                self.case(label as u64, kernel);
+            }
         }
         self.out.end("        }").end("    }");
     }
@@ -191,20 +194,21 @@ impl<'a> Program<'a> {
         self.out.end("    uint64_t cycles_asked = strtoull(argv[3], NULL, 10);").end("    {");
         self.out.end("        switch (atoi(argv[2])) {");
         for kernel in 0..self.mix.kernels.len() {
+            self.count_site(kernel, 1);
             self.case(kernel as u64, kernel);
         }
         self.out.end("        }").end("    }");
     }
 
-    /// Ends `main`, and returns the file's lines.
+    /// Ends `main`, and returns the lines of the program and its helpers.
     pub fn finish(mut self) -> Result<(u64, Vec<BTreeMap<u64, u64>>)> {
         self.out.text(MAIN_END);
-        Ok((self.out.finish()?, self.sites))
+        Ok((self.out.finish()? + self.helpers.finish()?, self.sites))
     }
 
     /// Whether the next kernel brings the size closer. There is always room for the first.
     fn has_room(&self, reserved: u64) -> bool {
-        self.out.lines() + reserved + self.next_lines() / 2 < self.lines
+        self.out.lines() + self.helpers.lines() + reserved + self.next_lines() / 2 < self.lines
             || self.sites.iter().all(BTreeMap::is_empty)
     }
 
@@ -213,8 +217,16 @@ impl<'a> Program<'a> {
     }
 
     fn take_next(&mut self, visits: u64) -> usize {
-        *self.sites[self.next].entry(visits).or_default() += 1;
+        self.count_site(self.next, visits);
         std::mem::replace(&mut self.next, self.selector.select())
+    }
+
+    fn count_site(&mut self, kernel: usize, visits: u64) {
+        let Kernel { code, prelude, .. } = self.mix.kernels[kernel].0;
+        if self.sites[kernel].is_empty() && !prelude.is_empty() {
+            self.helpers.text(format_args!("\n/* {code} */\n{prelude}\n"));
+        }
+        *self.sites[kernel].entry(visits).or_default() += 1;
     }
 
     fn insert_next(&mut self, depth: usize, visits: u64) {

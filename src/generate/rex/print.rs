@@ -89,9 +89,9 @@ impl<F: FnMut(&mut Source, u32, usize)> Printer<'_, F> {
                 self.block(after, depth).end("} while (1);");
             }
             &Statement::For { level, local, turns, ref body } => {
-                self.out.put("for (u32 i").number(level).put(" = 0; i").number(level).put(" <= ");
+                self.out.put("for (u32 n").number(level).put(" = 0; n").number(level).put(" <= ");
                 self.out.put(name(local)).put(" % ").number(turns);
-                self.out.put("; i").number(level).end("++) {");
+                self.out.put("; n").number(level).end("++) {");
                 self.block(body, depth).end("}");
             }
         }
@@ -180,7 +180,7 @@ fn place(out: &mut Source, operand: Operand) -> &mut Source {
         Operand::Word(local) => out.put("s->words[").put(name(local)).put(" & 15]"),
         Operand::Half(local) => out.put("s->halves[").put(name(local)).put(" & 15]"),
         Operand::Byte(local) => out.put("s->bytes[").put(name(local)).put(" & 15]"),
-        Operand::Index(level) => out.put("i").number(level),
+        Operand::Index(level) => out.put("n").number(level),
         Operand::Constant(value) => out.number(value).put("u"),
     }
 }
