@@ -2,6 +2,7 @@
 //! `docs/architecture.md` describes how the stages fit together.
 
 pub mod bank;
+pub mod cache;
 pub mod cases;
 pub mod cell;
 pub mod cli;
@@ -19,4 +20,5 @@ pub mod results;
 pub mod schedule;
 pub mod suite;
 pub mod text;
+pub mod tool;
 pub mod translate;

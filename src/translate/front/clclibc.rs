@@ -1,0 +1,94 @@
+//! Compiling the embedded C library, once for each clang.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use include_dir::{Dir, include_dir};
+use rayon::prelude::*;
+
+use super::ir::{Symbols, Unit};
+use super::{Toolchain, flags};
+use crate::translate::layout::REGION_LIMIT;
+use crate::{cache, tool};
+
+static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/clclibc");
+
+/// Code generation can add calls to these after link-time optimisation has dropped what is unused.
+const PLAIN_OBJECT_DIRS: [&str; 2] = ["src/math", "src/support"];
+
+/// Linked first, so that the linker starts each region at its base.
+const ANCHORS: &str = "src/support/anchors.c";
+
+pub struct Clclibc {
+    folder: PathBuf,
+    pub symbols: Symbols,
+}
+
+impl Clclibc {
+    pub fn build(toolchain: &Toolchain) -> Result<Self> {
+        let mut content = blake3::Hasher::new();
+        for file in files(&SOURCES) {
+            content.update(file.path().as_os_str().as_encoded_bytes()).update(file.contents());
+        }
+        let content = content.finalize().to_string();
+        let recipe = (content, toolchain.identity(), flags::TARGET, flags::CLCLIBC);
+        let folder = cache::entry("clclibc", &recipe, |folder| {
+            compile_all(toolchain, folder).context("cannot build clclibc")?;
+            Ok(Vec::new())
+        })?;
+        let symbols = serde_json::from_slice(&fs::read(folder.join("symbols.json"))?)?;
+        Ok(Clclibc { folder, symbols })
+    }
+
+    pub fn include_dir(&self) -> PathBuf {
+        self.folder.join("include")
+    }
+
+    pub fn source_dir(&self) -> PathBuf {
+        self.folder.join("src")
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = PathBuf> {
+        c_sources().into_iter().map(|source| self.folder.join(source).with_extension("o"))
+    }
+}
+
+fn files(dir: &'static Dir<'static>) -> Vec<&'static include_dir::File<'static>> {
+    dir.files().chain(dir.dirs().flat_map(files)).collect()
+}
+
+fn c_sources() -> Vec<&'static Path> {
+    let paths = files(&SOURCES).into_iter().map(|file| file.path());
+    let sources =
+        paths.filter(|path| path.starts_with("src") && path.extension() == Some("c".as_ref()));
+    [Path::new(ANCHORS)].into_iter().chain(sources).collect()
+}
+
+fn compile_all(toolchain: &Toolchain, folder: &Path) -> Result<()> {
+    SOURCES.extract(folder)?;
+    let anchors = format!(
+        "const char __clc_constants_anchor = 1;\n_Alignas({REGION_LIMIT}) char __clc_arena_anchor = 1;\n"
+    );
+    fs::create_dir_all(folder.join(PLAIN_OBJECT_DIRS[1]))?;
+    fs::write(folder.join(ANCHORS), anchors)?;
+    let symbols = c_sources().into_par_iter().map(|source| compile(toolchain, folder, source));
+    let symbols: Symbols = symbols.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    Ok(fs::write(folder.join("symbols.json"), serde_json::to_vec(&symbols)?)?)
+}
+
+fn compile(toolchain: &Toolchain, folder: &Path, source: &Path) -> Result<Symbols> {
+    let clang = |arguments: &[&str], input: &Path, extension: &str| {
+        let output = folder.join(source).with_extension(extension);
+        let mut command = toolchain.clang(&folder.join("include"));
+        command.current_dir(folder).args(flags::CLCLIBC).arg("-Isrc").args(arguments);
+        tool::run(command.arg(input).arg("-o").arg(&output), std::time::Duration::MAX)
+            .map(|_| output)
+    };
+    let text = clang(&["-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"], source, "ll")?;
+    let is_plain = PLAIN_OBJECT_DIRS.iter().any(|dir| source.starts_with(dir));
+    clang(if is_plain { &["-c"] } else { &["-c", "-flto"] }, &text, "o")?;
+    let symbols = Unit::parse(&fs::read_to_string(&text)?).exported();
+    fs::remove_file(text)?;
+    Ok(symbols)
+}
