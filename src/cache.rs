@@ -16,7 +16,7 @@ use crate::home;
 
 /// Larger files are known by their size and times, as reading them would cost more than a run.
 const LARGEST_HASHED: u64 = 1 << 20;
-const SIZE_LIMIT: u64 = 2 << 30;
+pub const SIZE_LIMIT: u64 = 2 << 30;
 /// A run may still be using a build that is younger than this.
 const KEPT_AT_LEAST: Duration = Duration::from_secs(3600);
 
@@ -32,9 +32,12 @@ pub fn entry(
     let folder_for = |inputs: &[PathBuf]| {
         root.join(format!("{kind}-{}", digest(&(&recipe, fingerprints(inputs)))))
     };
-    let known = fs::read(&list).ok().and_then(|text| serde_json::from_slice::<Vec<_>>(&text).ok());
-    if let Some(Ok(folder)) = known.as_deref().map(folder_for).map(mark_used) {
-        let _ = mark_used(list);
+    let find = || {
+        let inputs: Vec<PathBuf> =
+            serde_json::from_slice(&fs::read(mark_used(list.clone()).ok()?).ok()?).ok()?;
+        mark_used(folder_for(&inputs)).ok()
+    };
+    if let Some(folder) = find() {
         return Ok(folder);
     }
 

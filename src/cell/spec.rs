@@ -8,6 +8,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cases::CasesSpec;
+use crate::harness::FunctionSpec;
 use crate::program::Program;
 use crate::results::CriterionValue;
 
@@ -16,6 +17,7 @@ use crate::results::CriterionValue;
 pub struct Subject {
     pub program: Program,
     pub reference: Option<Program>,
+    pub function: Option<FunctionSpec>,
     /// With absolute paths.
     pub cases: CasesSpec,
     pub validation: Validation,
@@ -77,10 +79,18 @@ impl Serialize for Limit {
 
 impl<'de> Deserialize<'de> for Limit {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match CriterionValue::deserialize(deserializer)? {
-            CriterionValue::Integer(count @ 0..) => Ok(Limit(count as u64)),
-            CriterionValue::Text(word) if word == "all" => Ok(Limit::ALL),
-            other => Err(D::Error::custom(format!("expected a count or `all`, found `{other}`"))),
+        CriterionValue::deserialize(deserializer)?.to_string().parse().map_err(D::Error::custom)
+    }
+}
+
+impl FromStr for Limit {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.parse() {
+            Ok(count) => Ok(Limit(count)),
+            Err(_) if text == "all" => Ok(Limit::ALL),
+            Err(_) => Err(format!("expected a count or `all`, found `{text}`")),
         }
     }
 }

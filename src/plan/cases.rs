@@ -93,6 +93,7 @@ impl Member<'_> {
             program,
             reference: reference.transpose()?,
             cases,
+            function: run.function.as_deref().map(revealed).transpose()?,
             validation: validation(validate)?,
             build_dir: reveal_path(&self.in_build(&file_name_for(self.name))),
         })

@@ -42,7 +42,7 @@ impl Fingerprints {
             Task::Command(command) => self.add_inputs(&mut hasher, job, command),
             // Cells depend on this job, and so on its fingerprint.
             Task::Prepare { subject, .. } => {
-                hasher.update(subject.cases.cwd().as_os_str().as_encoded_bytes());
+                hasher.update(subject.fingerprint().unwrap_or_default().as_bytes());
             }
             _ => {}
         }

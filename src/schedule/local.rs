@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::workers::{Outcome, Workers};
 use super::{Executor, Finished, Stop, command};
-use crate::cell::{Cell, Progress};
+use crate::cell::{Cell, Outcome, Progress, Workers};
 use crate::plan::{Job, Task};
 use crate::results::{State, TestResult};
 

@@ -14,7 +14,6 @@ mod scan;
 mod scheduler;
 mod stop;
 mod watchdog;
-pub mod workers;
 
 pub use excerpt::Excerpt;
 pub use local::Local;

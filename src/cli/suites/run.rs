@@ -11,11 +11,11 @@ use super::args::{FailOn, RunArgs};
 use super::prepare::{Setting, Workplace};
 use super::{dry_run, run_info};
 use crate::bank::Destination;
+use crate::cell::Workers;
 use crate::cli::{BAD_INPUT, TESTS_FAILED};
 use crate::output::{self, ResultFile, Terminal, Verbosity};
 use crate::plan::Plan;
 use crate::results::{RunInfo, State, TestResult};
-use crate::schedule::workers::Workers;
 use crate::schedule::{Capacity, Event, Hindsight, Local, Scheduler, Stop};
 use crate::text::printable;
 

@@ -1,0 +1,208 @@
+//! Keeps a device busy with batches, and hands their findings on in input order.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use super::builds::Builds;
+use super::feed::Feed;
+use super::ladder::Suspect;
+use super::placement::Placement;
+use super::{Cell, Progress, Size};
+use crate::device::{Batch, Captured, Effort, Pending, Stop};
+
+/// The first batch is small, because it shows what the cases need.
+const PILOT_CASES: usize = 4096;
+/// What an `auto` batch should take: long beside a launch, short beside a display's watchdog.
+const BATCH_SECONDS: f64 = 0.04;
+const NATIVE_CASES_PER_CORE: usize = 128;
+const NATIVE_BATCH_BYTES: usize = 64 << 20;
+/// A fall-back's speed is trusted once it has run for this long.
+const TRIAL_SECONDS: f64 = 0.5;
+
+pub type Listener<'a> = dyn FnMut(Progress) -> Result<()> + 'a;
+
+/// A batch that has been through the device once.
+pub struct Round {
+    pub batch: Arc<Batch>,
+    pub captured: Captured,
+    /// The device kept the cores waiting for it.
+    pub cores_idled: bool,
+    suspects: Vec<(usize, Stop)>,
+    handed_on: usize,
+    effort: Option<Effort>,
+}
+
+pub struct Pipeline<'a> {
+    pub placement: Placement,
+    pub feed: Feed,
+    cell: &'a Cell,
+    listener: &'a mut Listener<'a>,
+    in_flight: VecDeque<(Arc<Batch>, Effort, Pending)>,
+    /// The cases of the rounds before the current one.
+    done: u64,
+    current: usize,
+    /// How many cases the device could not take.
+    left_device: u64,
+    /// Cases a second in the latest round; absent until this device has finished one.
+    pace: Option<f64>,
+    started: Instant,
+    running_since: Instant,
+    round_started: Instant,
+}
+
+impl<'a> Pipeline<'a> {
+    pub fn new(
+        cell: &'a Cell,
+        builds: &Builds,
+        recording: bool,
+        listener: &'a mut Listener<'a>,
+    ) -> Result<Self> {
+        let started = Instant::now();
+        let (placement, feed) = Placement::choose(cell, builds, recording)?;
+        Ok(Pipeline {
+            placement,
+            feed,
+            cell,
+            listener,
+            in_flight: VecDeque::new(),
+            done: 0,
+            current: 0,
+            left_device: 0,
+            pace: None,
+            started,
+            running_since: Instant::now(),
+            round_started: Instant::now(),
+        })
+    }
+
+    pub fn next_round(&mut self) -> Result<Option<Round>> {
+        self.close_round()?;
+        let round = if self.placement.ladder.is_some() {
+            self.device_round()
+        } else {
+            self.native_round()
+        }?;
+        self.current = round.as_ref().map_or(0, |round| round.batch.count());
+        Ok(round)
+    }
+
+    fn close_round(&mut self) -> Result<()> {
+        if self.current == 0 {
+            return Ok(());
+        }
+        let pace = self.current as f64
+            / std::mem::replace(&mut self.round_started, Instant::now()).elapsed().as_secs_f64();
+        self.done += self.current as u64;
+        let has_moved =
+            self.in_flight.is_empty() && self.placement.reconsider(&self.feed, self.done, pace);
+        self.pace = (!has_moved).then_some(pace);
+        self.reached(0)
+    }
+
+    fn native_round(&mut self) -> Result<Option<Round>> {
+        let batch = self.feed.take(Self::native_group(), NATIVE_BATCH_BYTES, 0)?;
+        Ok(batch.map(|batch| Round {
+            suspects: (0..batch.count()).map(|index| (index, Stop::NeedsNative)).collect(),
+            batch: Arc::new(batch),
+            captured: Captured::default(),
+            cores_idled: false,
+            handed_on: 0,
+            effort: None,
+        }))
+    }
+
+    /// How many cases to run natively between two looks at the clock.
+    pub fn native_group() -> usize {
+        rayon::current_num_threads() * NATIVE_CASES_PER_CORE
+    }
+
+    fn device_round(&mut self) -> Result<Option<Round>> {
+        let ladder = self.placement.ladder.as_ref().expect("the cases are on a device");
+        let capacity = ladder.runner.capacity();
+        let size = match (self.cell.batch, self.pace) {
+            (Size::Fixed(size), Some(_)) => size as usize,
+            (Size::Fixed(size), None) => PILOT_CASES.min(size as usize),
+            (Size::Auto, Some(pace)) => ((pace * BATCH_SECONDS) as usize).max(capacity.width * 4),
+            (Size::Auto, None) => PILOT_CASES.min(capacity.width),
+        };
+        while self.in_flight.len() < self.pace.map_or(1, |_| capacity.batches_in_flight) {
+            let slot_words = ladder.task.slot_words(ladder.effort);
+            let Some(batch) = self.feed.take(size, capacity.batch_bytes, slot_words)? else {
+                break;
+            };
+            let batch = Arc::new(batch);
+            let pending = ladder.runner.clone().start(batch.clone(), ladder.effort)?;
+            self.in_flight.push_back((batch, ladder.effort, pending));
+        }
+        let Some((batch, effort, pending)) = self.in_flight.pop_front() else { return Ok(None) };
+        let waiting_since = Instant::now();
+        let findings = pending()?;
+        Ok(Some(Round {
+            batch,
+            captured: findings.captured,
+            cores_idled: capacity.leaves_cores_idle
+                && waiting_since.elapsed() > self.round_started.elapsed() / 2,
+            suspects: findings.suspects,
+            handed_on: 0,
+            effort: Some(effort),
+        }))
+    }
+
+    /// The round's next suspects, after the retries that the device offers. Those that a retry
+    /// cleared are among them, as [`Stop::Passed`].
+    pub fn next_suspects(
+        &mut self,
+        round: &mut Round,
+        patient: bool,
+    ) -> Result<Option<Vec<Suspect>>> {
+        let width = self
+            .placement
+            .ladder
+            .as_ref()
+            .map_or(usize::MAX, |ladder| ladder.runner.capacity().width * 4);
+        let next = round.suspects[round.handed_on..].iter().take(width);
+        let mut suspects: Vec<_> =
+            next.map(|&(index, stop)| Suspect { index, stop, captured: None }).collect();
+        if suspects.is_empty() {
+            return Ok(None);
+        }
+        round.handed_on += suspects.len();
+        if let (Some(ladder), Some(effort)) = (&mut self.placement.ladder, round.effort) {
+            let population = round.batch.count() * suspects.len() / round.suspects.len();
+            ladder.retry(&round.batch, effort, &mut suspects, population, patient)?;
+            self.left_device +=
+                suspects.iter().filter(|suspect| suspect.stop.leaves_device()).count() as u64;
+        }
+        Ok(Some(suspects))
+    }
+
+    /// Reports that the current round is settled up to this index. An error ends a fall-back that
+    /// cannot finish in time.
+    pub fn reached(&mut self, index: usize) -> Result<()> {
+        let progress = self.feed.progress(self.done + index as u64);
+        (self.listener)(progress)?;
+        let running_s = self.running_since.elapsed().as_secs_f64();
+        let is_mostly_native = self.left_device * 2 > progress.cases_done;
+        if (self.placement.fall_back.is_some() || is_mostly_native)
+            && running_s > TRIAL_SECONDS
+            && progress.fraction > 0.0
+        {
+            let needed_s =
+                self.started.elapsed().as_secs_f64() + running_s * (1.0 / progress.fraction - 1.0);
+            let why = self
+                .placement
+                .fall_back
+                .as_deref()
+                .unwrap_or("most cases cannot run on the device");
+            let limit_s = self.cell.time_limit_s;
+            ensure!(
+                needed_s < limit_s,
+                "the fall-back would take {needed_s:.0} s, past the limit of {limit_s} s: {why}"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! The run's side: starting workers, keeping them between cells, and outliving them.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, ErrorKind};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+use tempfile::TempDir;
+
+use super::{Reply, Request, send};
+use crate::cell::{Cell, DeviceChoice, Outcome, Progress, Subject};
+use crate::results::State;
+
+/// A worker reports its own time-out. One that is silent for this much longer is hung.
+const GRACE: Duration = Duration::from_secs(2);
+const LOG_NAME: &str = "worker.log";
+
+#[derive(Default)]
+pub struct Workers {
+    pool: Mutex<Pool>,
+}
+
+#[derive(Default)]
+struct Pool {
+    /// With the OpenCL device that each serves, if it serves one.
+    idle: Vec<(Option<DeviceChoice>, Worker)>,
+    busy: HashSet<Pid>,
+    is_stopped: bool,
+}
+
+impl Workers {
+    /// The native build and the translation that a subject's cells need.
+    pub fn build(&self, subject: &Subject, devices: &[DeviceChoice], time_limit_s: f64) -> Outcome {
+        let request =
+            Request::Build { subject: subject.clone(), devices: devices.to_vec(), time_limit_s };
+        self.ask(None, &request, &mut |_| {})
+    }
+
+    pub fn run(&self, cell: &Cell, progress: &mut dyn FnMut(Progress)) -> Outcome {
+        let opens_driver = matches!(cell.device, DeviceChoice::Gpu(_) | DeviceChoice::OpenCl(_));
+        self.ask(opens_driver.then(|| cell.device.clone()), &Request::Run(cell.clone()), progress)
+    }
+
+    /// Ends every worker, and starts no more.
+    pub fn stop(&self) {
+        let mut pool = self.pool();
+        pool.is_stopped = true;
+        pool.idle.clear();
+        for &group in &pool.busy {
+            let _ = killpg(group, Signal::SIGKILL);
+        }
+    }
+
+    fn ask(
+        &self,
+        device: Option<DeviceChoice>,
+        request: &Request,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Outcome {
+        let mut worker = match self.take(&device) {
+            Ok(worker) => worker,
+            Err(error) => return Outcome::of_error(&error),
+        };
+        let answer = worker.ask(request, progress);
+        self.pool().busy.remove(&worker.group());
+        match answer {
+            Ok((outcome, true)) => {
+                self.pool().idle.push((device, worker));
+                outcome
+            }
+            Ok((outcome, false)) => outcome,
+            Err(error) => worker.post_mortem(&error),
+        }
+    }
+
+    fn take(&self, device: &Option<DeviceChoice>) -> Result<Worker> {
+        let mut pool = self.pool();
+        ensure!(!pool.is_stopped, "the run was stopped");
+        let worker = match pool.idle.iter().rposition(|idle| idle.0 == *device) {
+            Some(position) => pool.idle.remove(position).1,
+            None => Worker::start().context("cannot start a device worker")?,
+        };
+        pool.busy.insert(worker.group());
+        Ok(worker)
+    }
+
+    fn pool(&self) -> MutexGuard<'_, Pool> {
+        self.pool.lock().expect("no holder panics")
+    }
+}
+
+struct Worker {
+    child: Child,
+    replies: BufReader<UnixStream>,
+    /// Its `TMPDIR`, so that it leaves nothing behind however it ends.
+    scratch: TempDir,
+}
+
+impl Worker {
+    fn start() -> Result<Self> {
+        let scratch = tempfile::Builder::new().prefix("gpubench-worker-").tempdir()?;
+        let log = File::create(scratch.path().join(LOG_NAME))?;
+        let (ours, theirs) = UnixStream::pair()?;
+        // This path still names the running program after an upgrade has replaced its file.
+        let child = Command::new("/proc/self/exe")
+            .arg0("gpubench")
+            .arg("worker")
+            .arg(scratch.path())
+            .env("TMPDIR", scratch.path())
+            .stdin(OwnedFd::from(theirs))
+            .stdout(log.try_clone()?)
+            .stderr(log)
+            .process_group(0)
+            .spawn()?;
+        Ok(Worker { child, replies: BufReader::new(ours), scratch })
+    }
+
+    fn group(&self) -> Pid {
+        Pid::from_raw(self.child.id() as i32)
+    }
+
+    /// The outcome, and whether the worker can take another request.
+    fn ask(
+        &mut self,
+        request: &Request,
+        progress: &mut dyn FnMut(Progress),
+    ) -> std::io::Result<(Outcome, bool)> {
+        let deadline = Instant::now() + request.time_limit() + GRACE;
+        self.replies.get_ref().set_write_timeout(Some(request.time_limit() + GRACE))?;
+        send(self.replies.get_ref(), request)?;
+        loop {
+            let left = deadline.saturating_duration_since(Instant::now());
+            self.replies.get_ref().set_read_timeout(Some(left.max(Duration::from_millis(1))))?;
+            let mut line = String::new();
+            self.replies.read_line(&mut line)?;
+            match serde_json::from_str(&line)? {
+                Reply::Progress(reached) => progress(reached),
+                Reply::Done { outcome, can_go_on } => return Ok((*outcome, can_go_on)),
+            }
+        }
+    }
+
+    fn post_mortem(mut self, error: &std::io::Error) -> Outcome {
+        let status = self.end();
+        let reason = match (error.kind(), status) {
+            (ErrorKind::WouldBlock | ErrorKind::TimedOut, _) => "the device worker hung".to_owned(),
+            (_, Some(status)) => format!("the device worker crashed ({status})"),
+            (_, None) => "the device worker crashed".to_owned(),
+        };
+        let log = fs::read(self.scratch.path().join(LOG_NAME)).unwrap_or_default();
+        let output = String::from_utf8_lossy(&log[log.len().saturating_sub(4096)..]).into_owned();
+        Outcome { output, ..Outcome::new(State::ErrOther, reason) }
+    }
+
+    fn end(&mut self) -> Option<std::process::ExitStatus> {
+        let _ = killpg(self.group(), Signal::SIGKILL);
+        self.child.wait().ok()
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.end();
+    }
+}

@@ -1,0 +1,215 @@
+//! The `host` device: the translation built as a shared library, and run on every core.
+
+use std::process::Command;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use anyhow::Result;
+use libloading::Library;
+use rayon::prelude::*;
+
+use super::launch::{Launch, Pass};
+use super::{
+    Batch, Capacity, Effort, Findings, Pending, Runner, Slice, Target, Task, program_source,
+};
+use crate::results::{DeviceInfo, Timing};
+use crate::translate::Toolchain;
+use crate::{cache, tool};
+
+const FLAGS: &[&str] = &[
+    "-O2",
+    "-w",
+    "-shared",
+    "-fPIC",
+    "-fno-plt",
+    "-nostartfiles",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-strict-aliasing",
+    "-fno-strict-float-cast-overflow",
+];
+
+/// Few enough that their records stay in a core's cache from the reference's pass to the next.
+const MOST_CASES_PER_PIECE: usize = 1024;
+
+/// As `Work` in `runtime/run.c`.
+#[repr(C)]
+struct Work {
+    launch: Launch,
+    image: *const u8,
+    records: *const u32,
+    starts: *const u32,
+    slots: *mut u32,
+    verdicts: *mut u8,
+    arena: *mut u64,
+    dirty: u32,
+    index: u32,
+}
+
+struct Loaded {
+    run_cases: unsafe extern "C" fn(*mut Work),
+    image: Vec<u8>,
+    _library: Library,
+}
+
+struct Arena {
+    units: Vec<u64>,
+    dirty: u32,
+}
+
+pub struct HostRunner {
+    task: Arc<Task>,
+    /// One for each of the task's passes.
+    programs: Vec<Loaded>,
+    timing: Mutex<Timing>,
+}
+
+impl HostRunner {
+    pub fn new(task: Arc<Task>) -> Result<Self> {
+        let started = Instant::now();
+        let passes: Vec<_> = task.passes().collect();
+        let programs =
+            passes.into_par_iter().map(|pass| load(&task, pass)).collect::<Result<_>>()?;
+        let timing = Timing { compile_s: started.elapsed().as_secs_f64(), ..Timing::default() };
+        Ok(HostRunner { task, programs, timing: Mutex::new(timing) })
+    }
+
+    fn run(&self, batch: &Batch, effort: Effort) -> Findings {
+        let count = batch.count();
+        let slot_words = self.task.slot_words(effort);
+        let piece = (count / (rayon::current_num_threads() * 16)).clamp(1, MOST_CASES_PER_PIECE);
+        let launches: Vec<_> =
+            self.task.passes().map(|pass| self.task.launch(pass, effort)).collect();
+        let new_arenas = || -> Vec<_> {
+            let arena = |launch: &Launch| Arena {
+                units: vec![0; launch.arena_size as usize / 8 + 1],
+                dirty: !0,
+            };
+            launches.iter().map(arena).collect()
+        };
+        let mut verdicts = vec![0; count];
+        let pieces = verdicts.par_chunks_mut(piece).enumerate().with_max_len(4);
+        let slots = pieces.map_init(new_arenas, |arenas, (number, verdicts)| {
+            let mut slots = vec![0; verdicts.len() * slot_words];
+            let mut done = 0;
+            for slice in batch.slices(number * piece..number * piece + verdicts.len()) {
+                for ((program, launch), arena) in
+                    self.programs.iter().zip(&launches).zip(&mut *arenas)
+                {
+                    program.run(
+                        *launch,
+                        &slice,
+                        arena,
+                        &mut slots[done * slot_words..],
+                        &mut verdicts[done..],
+                    );
+                }
+                done += slice.range.len();
+            }
+            if self.task.recording { slots } else { Vec::new() }
+        });
+        let slots = slots.collect::<Vec<_>>().concat();
+        if self.task.recording {
+            Findings::of_slots(slots, slot_words)
+        } else {
+            Findings::of_verdicts(&verdicts)
+        }
+    }
+}
+
+impl Loaded {
+    fn run(
+        &self,
+        launch: Launch,
+        slice: &Slice,
+        arena: &mut Arena,
+        slots: &mut [u32],
+        verdicts: &mut [u8],
+    ) {
+        let count = slice.range.len();
+        let mut work = Work {
+            launch: Launch { count: count as u32, ..launch },
+            image: self.image.as_ptr(),
+            records: slice.block.words().as_ptr(),
+            starts: slice.starts().as_ptr(),
+            slots: slots[..count * launch.slot_words as usize].as_mut_ptr(),
+            verdicts: verdicts[..count].as_mut_ptr(),
+            arena: arena.units.as_mut_ptr(),
+            dirty: arena.dirty,
+            index: 0,
+        };
+        // SAFETY: the buffers have the sizes that `launch` states, the records are only read, and
+        // the runtime confines the program to its arena.
+        unsafe { (self.run_cases)(&raw mut work) };
+        arena.dirty = work.dirty;
+    }
+}
+
+fn load(task: &Task, pass: Pass) -> Result<Loaded> {
+    let toolchain = Toolchain::find()?;
+    let source = program_source(pass.translation, Target::Host, pass.captures, task.loose_newlines);
+    let recipe = (&source, toolchain.identity(), FLAGS, instruction_set());
+    let folder = cache::entry("host", &recipe, |folder| {
+        std::fs::write(folder.join("host.c"), &source)?;
+        let mut clang = Command::new(&toolchain.compiler);
+        clang.current_dir(folder).args(FLAGS).args(instruction_set());
+        tool::run(clang.args(["host.c", "-lm", "-o", "host.so"]), tool::build_limit()?)?;
+        Ok(Vec::new())
+    })?;
+    // SAFETY: the library is the runtime's `run.c`, which has this entry and no initialisers.
+    unsafe {
+        let library = Library::new(folder.join("host.so"))?;
+        Ok(Loaded {
+            run_cases: *library.get(b"run_cases")?,
+            image: task.image(pass),
+            _library: library,
+        })
+    }
+}
+
+/// A named level rather than `native`, since machines may share a cache.
+fn instruction_set() -> Option<&'static str> {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+        return Some("-march=x86-64-v3");
+    }
+    None
+}
+
+impl Runner for HostRunner {
+    fn info(&self) -> DeviceInfo {
+        DeviceInfo { name: "host".to_owned(), driver: String::new(), kind: "host".to_owned() }
+    }
+
+    fn capacity(&self) -> Capacity {
+        Capacity {
+            width: rayon::current_num_threads() * 32,
+            batches_in_flight: 1,
+            batch_bytes: 128 << 20,
+            max_fuel: i32::MAX as u32,
+            speculates: false,
+            leaves_cores_idle: false,
+        }
+    }
+
+    fn prepare(&self, _: Effort) -> Result<()> {
+        Ok(())
+    }
+
+    fn start(self: Arc<Self>, batch: Arc<Batch>, effort: Effort) -> Result<Pending> {
+        Ok(Box::new(move || {
+            let started = Instant::now();
+            let findings = self.run(&batch, effort);
+            self.timing.lock().expect("no holder panics").kernel_s +=
+                started.elapsed().as_secs_f64();
+            Ok(findings)
+        }))
+    }
+
+    fn add_timing(&self, timing: &mut Timing) {
+        let own = self.timing.lock().expect("no holder panics");
+        timing.compile_s += own.compile_s;
+        timing.kernel_s += own.kernel_s;
+        timing.busy_s += own.kernel_s;
+    }
+}

@@ -1,0 +1,247 @@
+//! Runs one cell's batches on an OpenCL device.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Instant;
+
+use anyhow::{Result, anyhow, ensure};
+use opencl3::kernel::Kernel;
+use opencl3::memory::Buffer;
+use rayon::prelude::*;
+
+use super::lane::{Grid, Lane};
+use super::timeline::Timeline;
+use super::{Session, buffers};
+use crate::cases::Generator;
+use crate::device::launch::{Launch, Pass};
+use crate::device::source::generator_source;
+use crate::device::{
+    Batch, Capacity, Cases, Effort, Pending, Runner, Target, Task, program_source,
+};
+use crate::results::{DeviceInfo, Timing};
+
+/// The threads that one compute unit of a GPU can hold.
+const GPU_THREADS_PER_UNIT: usize = 2048;
+const GPU_LANES: usize = 32;
+const GPU_WORK_GROUP: usize = 128;
+/// Drivers reserve a private array for every thread that could be resident.
+const LARGEST_PRIVATE_ARENA: usize = 16 << 10;
+/// PoCL keeps a whole work-group's private arrays on one thread's stack.
+const CPU_PRIVATE_BYTES: usize = 512 << 10;
+const CPU_SLAB_BYTES: usize = 512 << 20;
+const GPU_SLAB_BYTES: usize = 4 << 30;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Build {
+    Generator,
+    Program { pass: usize, speculative: bool, private_arena_size: Option<u32> },
+}
+
+#[derive(Default)]
+struct Progress {
+    /// A refusal is kept too, so that it is not waited for twice.
+    kernels: HashMap<Build, Result<Kernel, String>>,
+    compile_s: f64,
+    timeline: Timeline,
+}
+
+pub struct OpenClRunner {
+    task: Arc<Task>,
+    work_group: usize,
+    /// One for each of the task's passes.
+    images: Vec<Buffer<u8>>,
+    generator_table: Option<Buffer<u32>>,
+    progress: Mutex<Progress>,
+    session: Arc<Session>,
+}
+
+impl OpenClRunner {
+    pub fn new(
+        session: Arc<Session>,
+        task: Arc<Task>,
+        generator: Option<&Generator>,
+        work_group: Option<usize>,
+    ) -> Result<Self> {
+        let found = &session.found;
+        let work_group = work_group.unwrap_or(if found.is_gpu {
+            GPU_WORK_GROUP.min(found.max_work_group)
+        } else {
+            1
+        });
+        ensure!(
+            work_group <= found.max_work_group,
+            "{} takes work-groups of at most {}, not {work_group}",
+            found.name,
+            found.max_work_group
+        );
+        let images =
+            task.passes().map(|pass| buffers::constant(&session.context, &task.image(pass)));
+        let table =
+            generator.map(|generator| buffers::constant(&session.context, generator.table()));
+        Ok(OpenClRunner {
+            images: images.collect::<Result<_>>()?,
+            generator_table: table.transpose()?,
+            progress: Mutex::default(),
+            task,
+            work_group,
+            session,
+        })
+    }
+
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().expect("no holder panics")
+    }
+
+    fn lanes(&self) -> usize {
+        if self.session.found.is_gpu { GPU_LANES } else { 1 }
+    }
+
+    /// Enough to occupy every compute unit.
+    fn thread_count(&self) -> usize {
+        let found = &self.session.found;
+        found.compute_units * if found.is_gpu { GPU_THREADS_PER_UNIT } else { self.work_group }
+    }
+
+    fn build_for(&self, position: usize, pass: Pass, effort: Effort) -> Build {
+        let found = &self.session.found;
+        let size = self.task.launch(pass, effort).arena_size;
+        let room = if found.is_gpu {
+            found.memory / 8 / self.thread_count()
+        } else {
+            CPU_PRIVATE_BYTES / self.work_group
+        };
+        let is_private = effort.tuned && size as usize <= room.min(LARGEST_PRIVATE_ARENA);
+        Build::Program {
+            pass: position,
+            speculative: effort.tuned,
+            private_arena_size: is_private.then_some(size),
+        }
+    }
+
+    fn kernel(&self, build: Build) -> Result<Kernel> {
+        let (source, name) = match build {
+            Build::Generator => (generator_source(), "generate_cases"),
+            Build::Program { pass, speculative, private_arena_size } => {
+                let pass = self.task.passes().nth(pass).expect("the task has this pass");
+                let target =
+                    Target::OpenCl { speculative, private_arena_size, lanes: self.lanes() as u32 };
+                (
+                    program_source(
+                        pass.translation,
+                        target,
+                        pass.captures,
+                        self.task.loose_newlines,
+                    ),
+                    "run_cases",
+                )
+            }
+        };
+        Ok(Kernel::create(&self.session.build(source)?, name)?)
+    }
+
+    fn grid(&self, launch: Launch, build: Build) -> Grid {
+        let found = &self.session.found;
+        let mut threads = self.thread_count().min(launch.count as usize);
+        let mut slab_bytes = 0;
+        if let Build::Program { private_arena_size: None, .. } = build {
+            let limit = if found.is_gpu { GPU_SLAB_BYTES } else { CPU_SLAB_BYTES };
+            let room = 1 << limit.min(found.memory / 8).min(found.max_allocation).ilog2();
+            threads = threads.min(room / launch.arena_size as usize).max(1);
+            slab_bytes = threads.next_multiple_of(self.lanes()) * launch.arena_size as usize;
+        }
+        Grid {
+            launch: Launch { thread_count: threads as u32, ..launch },
+            work_group: self.work_group,
+            slab_bytes,
+        }
+    }
+
+    fn enqueue(&self, lane: &mut Lane, batch: &Batch, effort: Effort) -> Result<()> {
+        let context = &self.session.context;
+        let progress = self.progress();
+        let kernel =
+            |build| progress.kernels[&build].as_ref().map_err(|refusal| anyhow!("{refusal}"));
+        let mut shape = Launch { count: batch.count() as u32, ..Launch::default() };
+        lane.begin(context, batch.count(), self.task.slot_words(effort))?;
+        match &batch.cases {
+            Cases::Stored(slices) => lane.upload(context, slices, batch.count())?,
+            Cases::Generated(generator, range) => {
+                shape.record_words = generator.record_words() as u32;
+                let table =
+                    self.generator_table.as_ref().expect("the runner was given the generator");
+                lane.generate(context, kernel(Build::Generator)?, table, range.start, shape)?;
+            }
+        }
+        for ((position, pass), image) in self.task.passes().enumerate().zip(&self.images) {
+            let launch = Launch {
+                count: shape.count,
+                record_words: shape.record_words,
+                ..self.task.launch(pass, effort)
+            };
+            let build = self.build_for(position, pass, effort);
+            lane.run(context, kernel(build)?, image, self.grid(launch, build))?;
+        }
+        lane.submit()
+    }
+}
+
+impl Runner for OpenClRunner {
+    fn info(&self) -> DeviceInfo {
+        self.session.found.info()
+    }
+
+    fn capacity(&self) -> Capacity {
+        let found = &self.session.found;
+        Capacity {
+            width: if found.is_gpu { self.thread_count() } else { found.compute_units * 128 },
+            batches_in_flight: if found.is_gpu { 3 } else { 2 },
+            batch_bytes: (found.max_allocation / 2).min(if self.generator_table.is_some() {
+                512 << 20
+            } else {
+                64 << 20
+            }),
+            max_fuel: if found.is_gpu { 1 << 25 } else { i32::MAX as u32 },
+            speculates: true,
+            leaves_cores_idle: found.is_gpu,
+        }
+    }
+
+    fn prepare(&self, effort: Effort) -> Result<()> {
+        let programs = self
+            .task
+            .passes()
+            .enumerate()
+            .map(|(position, pass)| self.build_for(position, pass, effort));
+        let needed: Vec<_> =
+            programs.chain(self.generator_table.as_ref().map(|_| Build::Generator)).collect();
+        let mut progress = self.progress();
+        let missing: Vec<_> =
+            needed.iter().filter(|build| !progress.kernels.contains_key(build)).collect();
+        let started = Instant::now();
+        let built = missing
+            .into_par_iter()
+            .map(|&build| (build, self.kernel(build).map_err(|error| format!("{error:#}"))));
+        progress.kernels.extend(built.collect::<Vec<_>>());
+        progress.compile_s += started.elapsed().as_secs_f64();
+        let refusal = needed.iter().find_map(|build| progress.kernels[build].as_ref().err());
+        refusal.map_or(Ok(()), |refusal| Err(anyhow!("{refusal}")))
+    }
+
+    fn start(self: Arc<Self>, batch: Arc<Batch>, effort: Effort) -> Result<Pending> {
+        self.prepare(effort)?;
+        let mut lane = self.session.take_lane()?;
+        self.enqueue(&mut lane, &batch, effort)?;
+        Ok(Box::new(move || {
+            let recorded = self.task.recording.then(|| self.task.slot_words(effort));
+            let findings = lane.finish(batch.count(), recorded, &mut self.progress().timeline)?;
+            self.session.return_lane(lane);
+            Ok(findings)
+        }))
+    }
+
+    fn add_timing(&self, timing: &mut Timing) {
+        let progress = self.progress();
+        timing.compile_s += progress.compile_s;
+        progress.timeline.add_to(timing);
+    }
+}

@@ -1,0 +1,101 @@
+/* The state of one running case, and the ways in which it stops. */
+
+/* The arena is reset in this many chunks, each only if the last case wrote to it. */
+#define CHUNK_COUNT 32u
+
+typedef struct {
+    u32 stack;    /* offset in the arena */
+    u32 heap_end; /* offset in the arena */
+    u32 unseen_stack; /* what recursion would take natively beyond its frames here */
+    i32 fuel;
+    u32 stop;  /* the first STOP_ code, with the exit status above its eight bits */
+    u32 fault; /* not zero once an access has missed */
+    u32 dirty; /* a bit for each chunk */
+    u32 input_position;
+    u32 output_count;
+    u32 mismatch;
+    u32 skipped_return; /* the last byte was a CR, taken as the start of CRLF */
+} State;
+
+typedef struct {
+    State state;
+    ARENA_SPACE u8 *arena;
+    u32 arena_size;
+    u32 chunk_shift;
+    GLOBAL const u8 *image; /* the constants, the initial data, the shared files */
+    GLOBAL const u8 *input;
+    u32 input_size;
+    GLOBAL u8 *output; /* what is expected, or room for what is captured */
+    u32 output_size;
+    u32 loose_newlines;
+    GLOBAL const u8 *files;
+    u32 files_size;
+    u32 shared_files_size;
+#ifdef HAS_ESCAPE
+    Escape *escape;
+#endif
+} Case;
+
+typedef struct {
+    State state;
+    u64 bits;
+} Returned;
+
+INLINE void stop_case(Case *c, u32 why) {
+    u32 first = c->state.fault ? STOP_FAULTED : why;
+    c->state.stop = c->state.stop ? c->state.stop : first;
+    c->state.fuel = 0;
+}
+
+INLINE void device_exit(Case *c, u32 status) {
+    stop_case(c, STOP_EXITED | (status & 255) << 8);
+}
+
+#ifdef HAS_ESCAPE
+#define halt(c, why) _longjmp((c)->escape, why)
+#define HAS_FAULTED(c) 0
+#else
+#define halt(c, why) stop_case(c, why)
+#define HAS_FAULTED(c) ((c)->state.fault != 0)
+#endif
+
+/* True when the case must end. */
+INLINE u32 spend_fuel(Case *c) {
+    if ((--c->state.fuel < 0) | HAS_FAULTED(c)) {
+        halt(c, STOP_OUT_OF_FUEL);
+        return 1;
+    }
+    return 0;
+}
+
+INLINE void spend_fuel_on_bytes(Case *c, u32 size) {
+    i32 left = c->state.fuel - (i32)(size >> 4);
+    c->state.fuel = left < 0 ? 0 : left;
+}
+
+/* Each gives a divisor that is safe to use, having halted the case if this one is not. */
+#define DEFINE_DIVISORS(bits)                                                                      \
+    INLINE u##bits divisor##bits(Case *c, u##bits by) {                                            \
+        if (by == 0)                                                                               \
+            halt(c, STOP_TRAPPED);                                                                 \
+        return by == 0 ? 1 : by;                                                                   \
+    }                                                                                              \
+    INLINE i##bits signed_divisor##bits(Case *c, u##bits dividend, u##bits by) {                   \
+        u32 overflows = dividend == (u##bits)1 << (bits - 1) && by == ~(u##bits)0;                 \
+        return divisor##bits(c, overflows ? 0 : by);                                               \
+    }
+DEFINE_DIVISORS(32)
+DEFINE_DIVISORS(64)
+
+INLINE void mark_written(Case *c, u32 offset) {
+    c->state.dirty |= 1u << (offset >> CHUNK_SHIFT(c));
+}
+
+INLINE u32 chunks_of(Case *c, u32 offset, u32 size) {
+    u32 first = offset >> CHUNK_SHIFT(c), last = (offset + size - 1) >> CHUNK_SHIFT(c);
+    return (2u << last) - (1u << first);
+}
+
+INLINE u32 lies_within(u64 address, u64 size, u64 base, u32 region_size) {
+    return size <= region_size && address - base <= region_size - size;
+}

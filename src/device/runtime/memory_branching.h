@@ -1,0 +1,64 @@
+/* Memory for the host, where a check is a branch that is never taken. Any alignment works, so an
+   access may reach seven bytes past the arena or past a chunk; the arena has room for that. */
+
+#define SPILL 8
+
+INLINE u64 read_bytes(const u8 *at, u32 size) {
+    u64 bits = 0;
+    __builtin_memcpy(&bits, at, size);
+    return bits;
+}
+
+INLINE u64 arena_read(Case *c, u32 offset, u32 size) {
+    return read_bytes(c->arena + offset, size);
+}
+
+INLINE void arena_write(Case *c, u32 offset, u32 size, u64 bits) {
+    __builtin_memcpy(c->arena + offset, &bits, size);
+}
+
+INLINE u64 load(Case *c, u64 address, u32 size, u32 alignment, u32 region) {
+    u64 in_arena = address - ARENA_BASE, in_constants = address - CONSTANTS_BASE;
+    if (region == IN_CONSTANTS && __builtin_expect(in_constants < CONSTANTS_SIZE, 1))
+        return read_bytes(c->image + in_constants, size);
+    if (__builtin_expect(in_arena < ARENA_SIZE(c), 1))
+        return read_bytes(c->arena + in_arena, size);
+    if (in_constants >= CONSTANTS_SIZE)
+        halt(c, STOP_FAULTED);
+    return read_bytes(c->image + in_constants, size);
+}
+
+INLINE void store(Case *c, u64 address, u32 size, u32 alignment, u64 bits) {
+    u64 offset = address - ARENA_BASE;
+    if (offset >= ARENA_SIZE(c))
+        halt(c, STOP_FAULTED);
+    mark_written(c, offset);
+    __builtin_memcpy(c->arena + offset, &bits, size);
+}
+
+/* These two take ranges that are known to be valid. */
+INLINE void arena_copy(Case *c, u32 to, u64 from, u32 size) {
+    const u8 *source = from >= ARENA_BASE ? c->arena + (u32)from : c->image + (from - CONSTANTS_BASE);
+    __builtin_memmove(c->arena + to, source, size);
+}
+
+INLINE void arena_fill(Case *c, u32 to, u8 byte, u32 size) {
+    __builtin_memset(c->arena + to, byte, size);
+}
+
+/* Each run of written chunks is restored at once. */
+INLINE void reset_arena(Case *c) {
+    for (u64 dirty = c->state.dirty; dirty;) {
+        u64 past_run = dirty + (dirty & -dirty);
+        u32 start = __builtin_ctzl(dirty) << CHUNK_SHIFT(c);
+        u32 end = (__builtin_ctzl(past_run) << CHUNK_SHIFT(c)) + SPILL;
+        u32 data_end = end < DATA_SIZE ? end : DATA_SIZE;
+        if (start < data_end) {
+            __builtin_memcpy(c->arena + start, c->image + CONSTANTS_SIZE + start, data_end - start);
+            start = data_end;
+        }
+        __builtin_memset(c->arena + start, 0, end - start);
+        dirty &= past_run;
+    }
+    c->state.dirty = 0;
+}

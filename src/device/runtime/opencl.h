@@ -1,0 +1,51 @@
+/* What the runtime needs from OpenCL C. */
+
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#endif
+
+typedef uchar u8;
+typedef ushort u16;
+typedef uint u32;
+typedef ulong u64;
+typedef char i8;
+typedef short i16;
+typedef int i32;
+typedef long i64;
+typedef float f32;
+
+#define GLOBAL __global
+#define INLINE static inline __attribute__((always_inline))
+#define FUNCTION INLINE
+#define SHARED static __attribute__((noinline))
+
+#ifdef PRIVATE_ARENA_SIZE
+#define ARENA_SPACE __private
+#define ARENA_SIZE(c) PRIVATE_ARENA_SIZE
+#define CHUNK_SHIFT(c) __builtin_ctz(PRIVATE_ARENA_SIZE / CHUNK_COUNT)
+#else
+#define ARENA_SPACE __global
+#define ARENA_SIZE(c) ((c)->arena_size)
+#define CHUNK_SHIFT(c) ((c)->chunk_shift)
+#endif
+
+#define leading_zeros32(x) clz((u32)(x))
+#define leading_zeros64(x) clz((u64)(x))
+#define ones32(x) popcount((u32)(x))
+#define ones64(x) popcount((u64)(x))
+#define trailing_zeros32(x) ones32(~(x) & ((x)-1))
+#define trailing_zeros64(x) ones64(~(x) & ((x)-1))
+#define mul_high(x, y) mul_hi((u64)(x), (u64)(y))
+
+#define bits_of_f32(x) as_uint(x)
+#define bits_of_f64(x) as_ulong(x)
+#define f32_of_bits(x) as_float((u32)(x))
+#define f64_of_bits(x) as_double((u64)(x))
+#define MATH32(name) name
+#define MATH64(name) name
+#define TO_I32(x) convert_int_sat(x)
+#define TO_U32(x) convert_uint_sat(x)
+#define TO_I64(x) convert_long_sat(x)
+#define TO_U64(x) convert_ulong_sat(x)

@@ -1,0 +1,45 @@
+/* Standard input, standard output and files, as clclibc sees them. */
+
+INLINE u32 device_input(Case *c) {
+    return c->state.input_position < c->input_size ? c->input[c->state.input_position++] : -1u;
+}
+
+#if CAPTURES
+INLINE void device_output(Case *c, u32 byte) {
+    u32 at = c->state.output_count++;
+    if (at < c->output_size)
+        c->output[at] = byte;
+}
+#else
+/* Loose expected output lacks its final newline, so that is what follows it. */
+INLINE void device_output(Case *c, u32 byte) {
+    u32 at = c->state.output_count;
+    u32 expected = at < c->output_size ? c->output[at] : '\n';
+    u32 starts_crlf = LOOSE_NEWLINES && c->loose_newlines && (u8)byte == '\r' && expected == '\n' && !c->state.skipped_return;
+    c->state.skipped_return = starts_crlf;
+    if (!starts_crlf) {
+        c->state.mismatch |= expected ^ (u8)byte;
+        c->state.output_count++;
+    }
+}
+
+INLINE u32 output_matches(Case *c) {
+    u32 count = c->state.output_count, size = c->output_size;
+    u32 is_whole = count == size;
+    if (LOOSE_NEWLINES && c->loose_newlines)
+        is_whole = count == size + 1 || (is_whole && !(size && c->output[size - 1] == '\n'));
+    return is_whole && !c->state.mismatch && !c->state.skipped_return;
+}
+#endif
+
+/* The case's own files, then those that all cases share. */
+INLINE u32 device_files_size(Case *c) {
+    return c->files_size + c->shared_files_size;
+}
+
+INLINE u32 device_files_byte(Case *c, u32 at) {
+    if (at < c->files_size)
+        return c->files[at];
+    at -= c->files_size;
+    return at < c->shared_files_size ? c->image[CONSTANTS_SIZE + DATA_SIZE + at] : 0;
+}

@@ -1,0 +1,93 @@
+//! Puts a translation and the runtime together into the text that a device's compiler gets.
+
+use std::fmt::Write;
+
+use super::launch::Stop;
+use crate::cases::{DEVICE_SOURCE, PROGRAM_NAME};
+use crate::translate::Translation;
+use crate::translate::layout::{ARENA_BASE, CONSTANTS_BASE};
+
+const OPENCL: &str = include_str!("runtime/opencl.h");
+
+/// The words of the buffer through which an OpenCL launch's threads share work and report.
+#[derive(Clone, Copy)]
+pub(super) enum Counter {
+    NextCaptured,
+    NextChecked,
+    HasSuspects,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    Host,
+    OpenCl {
+        speculative: bool,
+        /// Without it, arenas lie in a global buffer and may have any size.
+        private_arena_size: Option<u32>,
+        /// How many threads' arenas are interleaved in that buffer.
+        lanes: u32,
+    },
+}
+
+pub fn program_source(
+    translation: &Translation,
+    target: Target,
+    captures: bool,
+    loose_newlines: bool,
+) -> String {
+    let shape = translation.shape;
+    let mut name = [0; 8];
+    name[..PROGRAM_NAME.len()].copy_from_slice(PROGRAM_NAME.as_bytes());
+
+    let mut text = String::from("enum { IN_CONSTANTS, IN_ARENA, IN_EITHER };\n");
+    let mut define = |name: &str, value: u64| {
+        let suffix = if value > u32::MAX.into() { "ul" } else { "u" };
+        let _ = writeln!(text, "#define {name} {value:#x}{suffix}");
+    };
+    define("ARENA_BASE", ARENA_BASE);
+    define("CONSTANTS_BASE", CONSTANTS_BASE);
+    define("CONSTANTS_SIZE", shape.constants_size.into());
+    define("DATA_SIZE", shape.data_size.into());
+    define("GLOBALS_SIZE", shape.globals_size.into());
+    define("PROGRAM_NAME_BITS", u64::from_le_bytes(name));
+    define("CAPTURES", captures.into());
+    define("LOOSE_NEWLINES", (loose_newlines && !captures).into());
+    for (stop, name) in Stop::NAMED {
+        define(&format!("STOP_{name}"), stop as u64);
+    }
+
+    let (platform, memory, entry) = match target {
+        Target::Host => (
+            include_str!("runtime/host.h"),
+            include_str!("runtime/memory_branching.h"),
+            include_str!("runtime/run.c"),
+        ),
+        Target::OpenCl { speculative, private_arena_size, lanes } => {
+            define("COUNTER_NEXT_CAPTURED", Counter::NextCaptured as u64);
+            define("COUNTER_NEXT_CHECKED", Counter::NextChecked as u64);
+            define("COUNTER_HAS_SUSPECTS", Counter::HasSuspects as u64);
+            define("SPECULATIVE", speculative.into());
+            define("ARENA_LANES", private_arena_size.map_or(lanes, |_| 1).into());
+            if let Some(size) = private_arena_size {
+                define("PRIVATE_ARENA_SIZE", size.into());
+            }
+            (OPENCL, include_str!("runtime/memory_masked.h"), include_str!("runtime/run.cl"))
+        }
+    };
+    let parts = [
+        &text,
+        platform,
+        include_str!("runtime/case.h"),
+        memory,
+        include_str!("runtime/arena.h"),
+        include_str!("runtime/streams.h"),
+        &translation.text,
+        include_str!("runtime/record.h"),
+        entry,
+    ];
+    parts.join("\n")
+}
+
+pub(super) fn generator_source() -> String {
+    [OPENCL, DEVICE_SOURCE, include_str!("runtime/generate.cl")].join("\n")
+}
