@@ -12,7 +12,6 @@ mod object;
 pub mod partecl;
 mod reader;
 mod recorded;
-mod scalar;
 mod spec;
 mod split;
 

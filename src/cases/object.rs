@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::draft::Draft;
-use super::scalar::Word;
 
 /// `W` holds an argument or the id, and `M` the `meta`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,17 +28,17 @@ pub struct CaseObject<W, M> {
 
 pub type ListedCase = CaseObject<Word, serde_json::Value>;
 
-impl<W: AsRef<Word>, M: Serialize> CaseObject<W, M> {
+impl<W: AsRef<str>, M: Serialize> CaseObject<W, M> {
     pub(super) fn fill(&self, draft: &mut Draft) -> Result<()> {
         ensure!(self.args.is_none() || self.args_base64.is_none(), both("args"));
         for arg in self.args.iter().flatten() {
-            draft.push_arg(arg.as_ref().0.as_bytes())?;
+            draft.push_arg(arg.as_ref().as_bytes())?;
         }
         for arg in self.args_base64.iter().flatten() {
             draft.push_arg(&decode("args", arg)?)?;
         }
         if let Some(id) = &self.id {
-            draft.id.extend(id.as_ref().0.as_bytes());
+            draft.id.extend(id.as_ref().as_bytes());
         }
         read_stream("stdin", &self.stdin, &self.stdin_base64, &mut draft.stdin)?;
         draft.has_stdout =
@@ -53,9 +53,20 @@ impl<W: AsRef<Word>, M: Serialize> CaseObject<W, M> {
     }
 }
 
-impl AsRef<Word> for Word {
-    fn as_ref(&self) -> &Word {
-        self
+/// A YAML scalar as it is spelled: `1.50` is not `1.5` to a program.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Word(String);
+
+impl<'de> Deserialize<'de> for Word {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let advice = "expected a string or a number; an array is one string, such as \"3 1 2\"";
+        String::deserialize(deserializer).map(Word).map_err(|_| D::Error::custom(advice))
+    }
+}
+
+impl AsRef<str> for Word {
+    fn as_ref(&self) -> &str {
+        &self.0
     }
 }
 

@@ -1,7 +1,7 @@
 //! Finds the function of `run.function`, and builds the program around a call of it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use memchr::memmem;
@@ -63,6 +63,7 @@ pub enum Takes {
 #[derive(Debug)]
 pub struct Signature {
     pub name: String,
+    pub file: PathBuf,
     pub parameters: Vec<(String, Takes)>,
 }
 
@@ -80,7 +81,11 @@ pub fn signatures(program: &Program) -> Result<Vec<Signature>> {
             if spec.name == "main" || main_calling(&spec, &function, &types).is_ok() {
                 let parameters =
                     function.parameters.into_iter().map(|one| (one.name, takes(&one.of_type)));
-                found.push(Signature { name: spec.name, parameters: parameters.collect() });
+                found.push(Signature {
+                    name: spec.name,
+                    file: path.into(),
+                    parameters: parameters.collect(),
+                });
             }
         }
     }

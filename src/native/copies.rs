@@ -17,6 +17,7 @@ use super::Finished;
 use super::mirror::{self, Listing, MOST_BYTES, Mirror};
 use crate::cases::CasesSpec;
 use crate::home;
+use crate::output::OutputFolder;
 
 const PREFIX: &str = "gpubench-cwd-";
 
@@ -118,6 +119,7 @@ impl Copies {
             let name = path.file_name().unwrap_or_default().as_bytes();
             matches!(name, b".git" | b".gpubench-build")
                 || name.starts_with(PREFIX.as_bytes())
+                || OutputFolder::is_build_tree(path)
                 || left_out.contains(path)
         })?;
         let temporary = std::env::temp_dir().canonicalize().context("cannot use TMPDIR")?;

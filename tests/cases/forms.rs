@@ -97,7 +97,7 @@ fn faults_name_the_line_and_cause() {
         ("c.jsonl", "{\"stdout_base64\": \"*\"}", "is not base64"),
         ("c.jsonl", "{\"args\": \"1 2\"}", "expected a sequence"),
         ("c.jsonl", "{\"args\": [\"\\u0000\"]}", "NUL"),
-        ("c.jsonl", "{\"args\": [null]}", "null is not an argument"),
+        ("c.jsonl", "{\"args\": [null]}", "null, expected a string"),
         ("c.jsonl", "{\n\"args\": []}", "must be on one line"),
         ("c.jsonl", "{} {}", "trailing characters"),
         ("c.jsonl", "[{}]", "one JSON object on each line"),
@@ -176,8 +176,8 @@ fn an_expectation_never_vanishes() {
 fn a_spec_has_one_sound_source() {
     let sandbox = Sandbox::with_empty_cache();
     let listed =
-        spec(&sandbox, "list: [{id: 7, args: [1, 2.5, [1, 2]], stdout: \"3\\n\", meta: {a: 1}}]");
-    assert_cases(cases(&listed), &[r"7 [1|2.5|1 2] >3\n"]);
+        spec(&sandbox, "list: [{id: 7, args: [0x1, 2.50, true], stdout: \"3\\n\", meta: {a: 1}}]");
+    assert_cases(cases(&listed), &[r"7 [0x1|2.50|true] >3\n"]);
     for (yaml, message) in [
         ("{}", "needs one of"),
         ("{list: []}", "has no cases"),
@@ -189,7 +189,11 @@ fn a_spec_has_one_sound_source() {
     ] {
         assert_refused(spec(&sandbox, yaml).check(true), message);
     }
-    assert!(serde_saphyr::from_str::<CasesSpec>("flie: x").is_err());
+    for (yaml, message) in
+        [("flie: x", "flie"), ("list: [{args: [[1]]}]", "an array is one string")]
+    {
+        assert_refused(serde_saphyr::from_str::<CasesSpec>(yaml).map_err(Into::into), message);
+    }
 }
 
 #[test]

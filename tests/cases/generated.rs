@@ -50,6 +50,7 @@ fn every_combination_comes_with_the_last_field_fastest() {
         ["", "a", "é", "aa", "aé", "éa", "éé"]
     );
     assert_eq!(lines("args: [{alphabet: '+-/0-2', length: 1}]"), ["+", "-", "/", "0", "1", "2"]);
+    assert_eq!(lines("args: [{from: 0xE, to: 0xF}, [1.50]]"), ["14 1.50", "15 1.50"]);
     assert_eq!(lines("args: [{join: ['-n', [1, 2], k]}]"), ["-n1k", "-n2k"]);
     assert_eq!(lines("args: [{from: 0, to: 1, repeat: 2}]"), ["0 0", "0 1", "1 0", "1 1"]);
 }
@@ -132,7 +133,7 @@ fn unsound_fields_are_refused() {
         ("args: [{from: -1, to: 18446744073709551615}]", "does not fit 64-bit"),
         ("args: [{from: 0, to: 18446744073709551615}]", "set `count`"),
         ("args: [{length: 20}]", "set `count`"),
-        ("args: [{from: x, to: 1}]", "`x` is not a decimal number"),
+        ("args: [{from: x, to: 1}]", "`x` is not a number"),
         ("args: [{form: 1, to: 2}]", "unknown field `form`"),
         ("args: [{from: 1, to: 2, values: [1]}]", "give one of"),
         ("args: [[]]", "the list is empty"),

@@ -7,6 +7,7 @@ mod attached;
 mod forms;
 mod generated;
 mod harness;
+mod init;
 mod native;
 mod properties;
 mod support;

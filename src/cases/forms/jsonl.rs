@@ -12,7 +12,6 @@ use serde_json::value::RawValue;
 use super::{Form, Step, first_line};
 use crate::cases::draft::Draft;
 use crate::cases::object::CaseObject;
-use crate::cases::scalar::Word;
 
 pub struct Jsonl;
 
@@ -48,16 +47,17 @@ fn cause(error: &serde_json::Error) -> String {
     message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
 }
 
-/// An argument whose numbers keep their spelling: `1.50` is not `1.5` to a program.
-struct Spelled(Word);
+/// An argument. A number keeps its spelling, and a list is its elements joined by spaces.
+struct Spelled(String);
 
 impl Spelled {
-    fn of(raw: &RawValue, depth: usize) -> serde_json::Result<Word> {
+    fn of(raw: &RawValue, depth: usize) -> serde_json::Result<String> {
         match raw.get().as_bytes()[0] {
-            b'-' | b'0'..=b'9' => Ok(Word(raw.get().to_owned())),
+            b'-' | b'0'..=b'9' | b't' | b'f' => Ok(raw.get().to_owned()),
             b'[' if depth < 8 => {
                 let elements: Vec<&RawValue> = serde_json::from_str(raw.get())?;
-                elements.into_iter().map(|element| Self::of(element, depth + 1)).collect()
+                let words = elements.into_iter().map(|element| Self::of(element, depth + 1));
+                Ok(words.collect::<Result<Vec<_>, _>>()?.join(" "))
             }
             _ => serde_json::from_str(raw.get()),
         }
@@ -71,8 +71,8 @@ impl<'de> Deserialize<'de> for Spelled {
     }
 }
 
-impl AsRef<Word> for Spelled {
-    fn as_ref(&self) -> &Word {
+impl AsRef<str> for Spelled {
+    fn as_ref(&self) -> &str {
         &self.0
     }
 }

@@ -13,6 +13,12 @@ impl Decimal {
     pub fn parse(text: &str) -> Result<Self> {
         let parse = || {
             let plain = text.replace('_', "");
+            let plain = match plain.split_once("0x") {
+                Some((sign @ ("" | "-"), hex)) => {
+                    format!("{sign}{}", u64::from_str_radix(hex, 16).ok()?)
+                }
+                _ => plain,
+            };
             let (number, exponent) = plain.split_once(['e', 'E']).unwrap_or((&plain, "0"));
             let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
             fraction.bytes().all(|byte| byte.is_ascii_digit()).then_some(())?;
@@ -24,7 +30,7 @@ impl Decimal {
             }
             Some(Decimal { digits, exponent })
         };
-        parse().with_context(|| format!("`{text}` is not a decimal number"))
+        parse().with_context(|| format!("`{text}` is not a number"))
     }
 
     pub fn whole(text: &str) -> Result<u64> {

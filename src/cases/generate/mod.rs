@@ -41,7 +41,8 @@ impl Generator {
         let layout = Layout::new(spec)?;
         // On a CPU, record.c may store the word after the last full one.
         let record_words = HEADER_WORDS + layout.longest() / 4 + 1;
-        let (table, count) = table::build(layout, spec.count, spec.seed)?;
+        let [count, seed] = [spec.count, spec.seed].map(|given| given.map(|whole| whole.0));
+        let (table, count) = table::build(layout, count, seed)?;
         Ok(Generator { table: table.into(), count, record_words })
     }
 

@@ -8,7 +8,6 @@ use super::decimal::Decimal;
 use super::spec::{Field, FieldMap, GenerateSpec};
 use crate::cases::draft::{check_arg_sizes, check_stream_size, refuse_nul};
 use crate::cases::limits::STREAM_BYTES;
-use crate::cases::scalar::Scalar;
 
 const MOST_PARTS: usize = 200_000;
 const MOST_DECIMALS: i32 = 18;
@@ -166,13 +165,13 @@ impl Layout {
 }
 
 /// A constant or a `join` is exact. Anything else is a line of fields.
-fn stdin_text(stdin: &Field) -> Result<Text> {
+fn stdin_text(stdin: &Field<Field>) -> Result<Text> {
     let fields = match stdin {
-        Field::Constant(Scalar(text)) => return Ok(Text::constant(text)),
+        Field::Constant(text) => return Ok(Text::constant(text)),
         Field::Map(map) if map.join.is_some() => {
-            return joined(std::slice::from_ref(stdin), "`stdin`");
+            return joined(&[Field::Map(map.clone())], "`stdin`");
         }
-        Field::Map(_) => std::slice::from_ref(stdin),
+        Field::Map(map) => &vec![Field::Map(map.clone())],
         Field::List(fields) => fields,
     };
     let mut line = Text::default();
@@ -214,8 +213,8 @@ fn for_each_field(
 
 fn field_text(field: &Field) -> Result<Text> {
     let map = match field {
-        Field::Constant(Scalar(text)) => return Ok(Text::constant(text)),
-        Field::List(fields) => return list(fields.iter().map(constant).collect::<Result<_>>()?),
+        Field::Constant(text) => return Ok(Text::constant(text)),
+        Field::List(values) => return list(values),
         Field::Map(map) => map,
     };
     let is_range = map.from.is_some() || map.to.is_some() || map.step.is_some();
@@ -223,31 +222,25 @@ fn field_text(field: &Field) -> Result<Text> {
     match (is_range, is_string, &map.values, &map.join) {
         (true, false, None, None) => range(map),
         (false, true, None, None) => letters(map).map(|letters| Text::of(Kind::Letters(letters))),
-        (false, false, Some(values), None) => list(values.iter().map(|v| v.0.clone()).collect()),
+        (false, false, Some(values), None) => list(values),
         (false, false, None, Some(fields)) => joined(fields, "`join`"),
         _ => bail!("give one of `from` and `to`, `values`, `alphabet` and `length`, or `join`"),
     }
 }
 
-fn constant(field: &Field) -> Result<String> {
-    let Field::Constant(Scalar(text)) = field else {
-        bail!("a list holds only strings and numbers")
-    };
-    Ok(text.clone())
-}
-
-fn list(values: Vec<String>) -> Result<Text> {
+fn list(values: &[String]) -> Result<Text> {
     ensure!(!values.is_empty(), "the list is empty");
     Ok(Text::of(Kind::List(values.into())))
 }
 
 fn range(map: &FieldMap) -> Result<Text> {
-    let (Some(Scalar(from)), Some(Scalar(to))) = (&map.from, &map.to) else {
+    let (Some(from), Some(to)) = (&map.from, &map.to) else {
         bail!("a range needs both `from` and `to`");
     };
-    let step = map.step.as_ref().map_or("1", |step| &step.0);
+    let step = map.step.as_deref().unwrap_or("1");
     let bounds = [Decimal::parse(from)?, Decimal::parse(to)?, Decimal::parse(step)?];
-    let is_float = [from, to].iter().any(|text| text.contains(['.', 'e', 'E']));
+    let is_float =
+        [from, to].iter().any(|text| text.contains(['.', 'e', 'E']) && !text.contains('x'));
     ensure!(map.step.is_some() || !is_float, "a range of floats needs a `step`, such as 0.001");
     ensure!(bounds[2].digits != 0, "`step` is 0");
     let nonzero = bounds.iter().filter(|bound| bound.digits != 0);
@@ -285,7 +278,7 @@ fn scaled(bounds: [Decimal; 3], exponent: i32) -> Option<Numbers> {
 }
 
 fn letters(map: &FieldMap) -> Result<Letters> {
-    let alphabet = expand(map.alphabet.as_ref().map_or(DEFAULT_ALPHABET, |text| &text.0));
+    let alphabet = expand(map.alphabet.as_deref().unwrap_or(DEFAULT_ALPHABET));
     ensure!(!alphabet.is_empty(), "`alphabet` is empty");
     let ends = match &map.length {
         Some(Field::Constant(length)) => Some([length, length]),
@@ -302,7 +295,7 @@ fn letters(map: &FieldMap) -> Result<Letters> {
         _ => None,
     };
     let [shortest, longest] = ends.context("give `length` as a number or as {from: 1, to: 8}")?;
-    let (shortest, longest) = (Decimal::whole(&shortest.0)?, Decimal::whole(&longest.0)?);
+    let (shortest, longest) = (Decimal::whole(shortest)?, Decimal::whole(longest)?);
     ensure!(shortest <= longest, "`length` goes from {shortest} down to {longest}");
     check_stream_size("`length`", longest.min(STREAM_BYTES as u64 + 1) as usize)?;
     let (shortest, longest) = (shortest as u32, longest as u32);
