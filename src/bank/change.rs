@@ -41,6 +41,20 @@ pub struct Change {
 }
 
 impl ChangeKind {
+    pub const ALL: [ChangeKind; 11] = [
+        ChangeKind::NewlyFailing,
+        ChangeKind::MoreFailedCases,
+        ChangeKind::NewlySkipped,
+        ChangeKind::Slower,
+        ChangeKind::MetricWorse,
+        ChangeKind::Fixed,
+        ChangeKind::Faster,
+        ChangeKind::MetricBetter,
+        ChangeKind::OtherState,
+        ChangeKind::Added,
+        ChangeKind::Removed,
+    ];
+
     pub fn is_regression(self) -> bool {
         self <= ChangeKind::MetricWorse
     }

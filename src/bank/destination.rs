@@ -6,6 +6,7 @@ use super::history::History;
 use super::location::Location;
 use super::paths::series_name;
 use super::store::Bank;
+use super::walk::Walk;
 use crate::results::{RunInfo, TestResult};
 
 /// Where a run goes.
@@ -38,12 +39,7 @@ impl Destination {
     /// Opens `[PROJECT@]BANK`, or the default bank. It fails unless a run could be committed.
     pub fn open(spec: Option<&str>) -> Result<Self> {
         let location = Location::parse(spec)?;
-        location.create_if_missing()?;
-        let bank = Bank::open(&location.path)?;
-        // Reading each series' last run refuses a bank that a newer release has written to.
-        bank.series()?;
-        bank.check_writable(None)?;
-        Ok(Destination { bank, project: location.project })
+        Ok(Destination { bank: location.open_to_write()?, project: location.project })
     }
 
     /// The PROJECT, if one was written.
@@ -57,12 +53,14 @@ impl Destination {
     pub fn history(&self, run: &RunInfo) -> Result<History> {
         let series = series_name(run);
         self.bank.check_writable(Some(&series))?;
-        History::new(&self.bank, &series, self.bank.tip(&series)?, &run.machine.hostname)
+        let walk = Walk::new(&series, self.bank.tip(&series)?);
+        History::new(&self.bank, walk, &run.machine.hostname)
     }
 
     pub fn commit(&self, run: &RunInfo, results: &[TestResult]) -> Result<Committed> {
         let series = series_name(run);
         let id = self.bank.append(&series, run, results)?.to_string();
+        self.bank.tidy_in_background();
         Ok(Committed { series, id })
     }
 }

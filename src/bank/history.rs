@@ -7,26 +7,19 @@ use anyhow::Result;
 use git2::Oid;
 
 use super::change::{Change, ChangeKind, figure};
+use super::drift;
 use super::environment::{self, EnvironmentChange};
-use super::noise::Usual;
 use super::run::Run;
 use super::store::Bank;
-use super::summary::{Outcome, Reading, Summary};
+use super::summary::{self, Outcome, Summary};
 use super::walk::Walk;
-use crate::results::{Better, RunInfo, SlowdownRule, State, TestResult};
+use crate::results::{RunInfo, SlowdownRule, State, TestResult};
 
 /// How many more times to run a suspect.
 pub const RERUNS: usize = 2;
 
 /// How many past results tell what is usual.
 const WINDOW: usize = 30;
-/// Starting a process varies by this much.
-const SMALLEST_SLOWDOWN_S: f64 = 0.01;
-/// In margins: how slow a test that ran once must be, and the fastest of one that ran again.
-const SLOW_ALONE: f64 = 1.5;
-const SLOW_AT_BEST: f64 = 2.0 / 3.0;
-/// One timing can be out by this much on a busy machine.
-const SMALLEST_SLOWDOWN_ALONE_S: f64 = 0.03;
 
 /// Earlier runs are read as they are needed, and kept.
 pub struct History {
@@ -47,9 +40,9 @@ enum Machines {
 }
 
 impl History {
-    pub(super) fn new(bank: &Bank, series: &str, from: Option<Oid>, host: &str) -> Result<Self> {
-        let read = RefCell::new((Walk::new(series, from), Vec::new()));
-        Ok(History { bank: bank.reopen()?, hostname: host.to_owned(), read })
+    pub(super) fn new(bank: &Bank, walk: Walk, hostname: &str) -> Result<Self> {
+        let read = RefCell::new((walk, Vec::new()));
+        Ok(History { bank: bank.reopen()?, hostname: hostname.to_owned(), read })
     }
 
     /// What broke or slowed, the worst first. Rerun the suspects before asking.
@@ -61,8 +54,10 @@ impl History {
                 change.explain(&result.reason);
                 found.push(change);
             }
-            let drifts = self.drifts(&result.name, &now, false)?;
-            found.extend(drifts.into_iter().filter(|change| change.kind.is_regression()));
+            if drift::may_regress(&now) {
+                let drifts = drift::find(&result.name, &now, &self.recent_successes(&result.name)?);
+                found.extend(drifts.filter(|change| change.kind.is_regression()));
+            }
         }
         found.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
         Ok(found)
@@ -72,13 +67,9 @@ impl History {
     /// timing in `times_s` and their median in `time_s`. A suspect that is not rerun counts as a
     /// regression only when it is far slower.
     pub fn is_suspect(&self, result: &TestResult) -> Result<bool> {
-        let may_be = result.state == State::Success && result.times_s.len() <= 1;
-        if !may_be || result.time_s <= SMALLEST_SLOWDOWN_S {
-            return Ok(false);
-        }
-        let times = comparable_times(&self.recent_successes(&result.name)?, &Outcome::of(result));
-        let usual = Usual::of(&times, SMALLEST_SLOWDOWN_S);
-        Ok(usual.is_some_and(|usual| usual.excess(result.time_s) > 1.0))
+        let now = Outcome::of(result);
+        let may_be = result.times_s.len() <= 1 && drift::may_regress(&now);
+        Ok(may_be && drift::is_suspect(&now, &self.recent_successes(&result.name)?))
     }
 
     /// `validate.analysis`: fails a success that took longer than the mean of its last successes
@@ -144,29 +135,8 @@ impl History {
         })
     }
 
-    /// Changes of time and metrics in a success. `improvements` may be missed unless asked for.
-    pub(super) fn drifts(
-        &self,
-        name: &str,
-        now: &Outcome,
-        improvements: bool,
-    ) -> Result<Vec<Change>> {
-        let metrics = &now.measures().metrics;
-        let is_trivial = now.time_s <= SMALLEST_SLOWDOWN_S && metrics.is_empty() && !improvements;
-        if now.state != State::Success || is_trivial {
-            return Ok(Vec::new());
-        }
-        let past = self.recent_successes(name)?;
-        let of_metric =
-            |(metric, &reading): (&String, _)| metric_drift(name, metric, reading, &past);
-        Ok(time_drift(name, now, &past)
-            .into_iter()
-            .chain(metrics.iter().filter_map(of_metric))
-            .collect())
-    }
-
     /// Newest first. Another machine's timings say nothing about this one.
-    fn recent_successes(&self, name: &str) -> Result<Vec<Outcome>> {
+    pub(super) fn recent_successes(&self, name: &str) -> Result<Vec<Outcome>> {
         let mut successes = Vec::with_capacity(WINDOW);
         self.visit(name, Machines::This, |past| {
             successes.extend((past.state == State::Success).then_some(past));
@@ -202,7 +172,7 @@ impl History {
         self.visit_runs(machines, |Earlier { run, summary }| {
             let position = match known {
                 Some((list, position)) if list == run.objects.tests => position,
-                _ => super::summary::position(&self.bank.tests(run)?, name),
+                _ => summary::position(&self.bank.tests(run)?, name),
             };
             known = Some((run.objects.tests, position));
             let Some(position) = position else { return Ok(None) };
@@ -234,44 +204,4 @@ impl History {
         }
         Ok(None)
     }
-}
-
-/// A cell that was given more cases is not slower.
-fn comparable_times(past: &[Outcome], now: &Outcome) -> Vec<f64> {
-    let is_same_work = |past: &&Outcome| past.measures().cases == now.measures().cases;
-    past.iter().filter(is_same_work).map(|past| past.time_s).collect()
-}
-
-fn time_drift(name: &str, now: &Outcome, past: &[Outcome]) -> Option<Change> {
-    let times = comparable_times(past, now);
-    let is_slower = now.time_s > *times.first()?;
-    let (kind, sign) =
-        if is_slower { (ChangeKind::Slower, 1.0) } else { (ChangeKind::Faster, -1.0) };
-    let usual =
-        Usual::of(&times.iter().map(|t| sign * t).collect::<Vec<_>>(), SMALLEST_SLOWDOWN_S)?;
-    let excess = usual.excess(sign * now.time_s);
-    let is_certain = match now.measures().fastest_s.filter(|_| is_slower) {
-        Some(fastest) => excess > 1.0 && usual.excess(fastest) > SLOW_AT_BEST,
-        None => excess > SLOW_ALONE && excess * usual.margin > SMALLEST_SLOWDOWN_ALONE_S,
-    };
-    is_certain.then(|| Change::of_time(kind, name, sign * usual.level, now.time_s))
-}
-
-/// A tolerance is measured from the last success. Without one, the metric's own noise decides.
-fn metric_drift(name: &str, metric: &str, now: Reading, past: &[Outcome]) -> Option<Change> {
-    let readings = past.iter().filter_map(|past| past.measures().metrics.get(metric));
-    let values: Vec<f64> = readings.map(|reading| reading.value).collect();
-    let last = *values.first()?;
-    let has_risen = now.value > last;
-    let is_worse = has_risen == (now.better? == Better::Lower);
-    let sign = if has_risen { 1.0 } else { -1.0 };
-    let (was, has_moved) = match now.tolerance {
-        Some(percent) => (last, (now.value - last).abs() > last.abs() * percent / 100.0),
-        None => {
-            let usual = Usual::of(&values.iter().map(|v| sign * v).collect::<Vec<_>>(), 0.0)?;
-            (sign * usual.level, now.value != last && usual.excess(sign * now.value) > SLOW_ALONE)
-        }
-    };
-    let kind = if is_worse { ChangeKind::MetricWorse } else { ChangeKind::MetricBetter };
-    has_moved.then(|| Change::of_metric(kind, name, metric, [was, now.value]))
 }

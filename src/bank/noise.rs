@@ -3,7 +3,7 @@
 /// A change within this fraction of the level is never reported.
 const SMALLEST_CHANGE: f64 = 0.15;
 /// The same when there is one past value, which says nothing of noise. It shrinks with each more.
-const SMALLEST_CHANGE_FROM_ONE: f64 = 0.6;
+const SMALLEST_CHANGE_FROM_ONE: f64 = 0.45;
 const DEVIATIONS: f64 = 2.5;
 /// An improvement becomes the level once it has held this many times.
 const LASTING: usize = 3;
@@ -17,15 +17,17 @@ pub struct Usual {
 }
 
 impl Usual {
-    /// `past` is newest first.
-    pub fn of(past: &[f64], smallest_margin: f64) -> Option<Self> {
-        let fraction = SMALLEST_CHANGE.max(SMALLEST_CHANGE_FROM_ONE / past.len() as f64);
-        let chance = smallest_margin.max(DEVIATIONS * deviation(past));
+    /// `past` is newest first. `caution` widens the margin for noise.
+    pub fn of(past: &[f64], caution: f64) -> Option<Self> {
+        let fraction =
+            f64::max(caution * SMALLEST_CHANGE, SMALLEST_CHANGE_FROM_ONE / past.len() as f64);
+        let chance = caution * DEVIATIONS * deviation(past);
         let around = |level: f64| Usual { level, margin: chance.max(fraction * level.abs()) };
-        let overall = around(median(past)?);
+        let level = median(past)?;
+        let overall = Usual { level, margin: around(level).margin / caution };
         // A change that was reported once is the level from then on.
         let stepped = overall.step(past, 1.0, 1).or_else(|| overall.step(past, -1.0, LASTING));
-        Some(stepped.map_or(overall, around))
+        Some(around(stepped.unwrap_or(level)))
     }
 
     /// The level of the latest values, if enough of them have left this one in the direction `sign`.

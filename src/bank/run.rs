@@ -53,6 +53,11 @@ impl Run {
         self.id.to_string()[..SHORT_ID_DIGITS].to_owned()
     }
 
+    /// Later runs are greater.
+    pub fn order(&self) -> impl Ord + use<> {
+        (self.objects.committed, self.info.started)
+    }
+
     pub fn total(&self) -> usize {
         self.counts.values().sum()
     }
@@ -66,4 +71,10 @@ fn as_text<S: serde::Serializer>(id: &Oid, serializer: S) -> Result<S::Ok, S::Er
 pub fn describe_counts(counts: &Counts) -> String {
     let parts: Vec<_> = counts.iter().map(|(state, count)| format!("{count} {state}")).collect();
     if parts.is_empty() { "no results".into() } else { parts.join(", ") }
+}
+
+pub fn count(states: impl IntoIterator<Item = State>) -> Counts {
+    let mut counts = Counts::new();
+    states.into_iter().for_each(|state| *counts.entry(state).or_default() += 1);
+    counts
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, Once};
 
 use anyhow::{Context, Result, bail, ensure};
 use git2::{ErrorCode, ObjectType, Oid, Repository};
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -13,6 +14,7 @@ use super::FORMAT;
 use super::paths::result_path;
 use super::run::{OUTCOMES_FILE, OWN_FOLDER, Objects, RECORD_FILE, Record, Run, TESTS_FILE};
 use super::summary::{Summary, TestList};
+use super::walk::Walk;
 use crate::results::TestResult;
 
 pub const FORMAT_KEY: &str = "gpubench.format";
@@ -20,6 +22,7 @@ pub const BRANCHES: &str = "refs/heads/";
 pub const PCVS_FOLDER: &str = ".pcvs-cache";
 /// Well under the usual limit of 1,024 open files, which a bank of a pack per run could pass.
 const MOST_OPEN_PACKS: usize = 128;
+const ITEMS_WORTH_THREADS: usize = 8;
 
 pub struct Bank {
     pub(super) repository: Repository,
@@ -32,12 +35,16 @@ pub struct Bank {
 pub struct Series {
     pub name: String,
     pub tip: Oid,
+    pub latest: Run,
 }
 
 impl Bank {
     pub fn open(path: &Path) -> Result<Self> {
         let bank = Bank { repository: open_bare(path)?, path: path.into(), lists: Arc::default() };
         let config = bank.repository.config()?;
+        if config.get_bool("core.bare").is_ok_and(|is_bare| !is_bare) {
+            return Err(not_a_bank(path));
+        }
         bank.check_format(config.get_i64(FORMAT_KEY).unwrap_or(FORMAT.into()))?;
         for (key, usual) in [("objectFormat", "sha1"), ("refStorage", "files")] {
             if let Ok(value) = config.get_string(&format!("extensions.{key}")) {
@@ -51,6 +58,22 @@ impl Bank {
     pub fn reopen(&self) -> Result<Self> {
         let repository = open_bare(&self.path)?;
         Ok(Bank { repository, path: self.path.clone(), lists: self.lists.clone() })
+    }
+
+    /// Maps `items` on all cores, in order.
+    pub fn in_parallel<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        map: impl Fn(&Bank, &T) -> Result<U> + Sync,
+    ) -> Result<Vec<U>> {
+        if items.len() < ITEMS_WORTH_THREADS {
+            return items.iter().map(|item| map(self, item)).collect();
+        }
+        let shares = items.chunks(items.len().div_ceil(rayon::current_num_threads()));
+        let work: Result<Vec<_>> = shares.map(|share| Ok((self.reopen()?, share))).collect();
+        let map_share = |(bank, share): (Bank, &[T])| share.iter().map(|t| map(&bank, t)).collect();
+        let mapped: Result<Vec<Vec<U>>> = work?.into_par_iter().map(map_share).collect();
+        Ok(mapped?.into_iter().flatten().collect())
     }
 
     pub fn path(&self) -> &Path {
@@ -68,8 +91,8 @@ impl Bank {
             let reference = reference?;
             let (Ok(name), Some(tip)) = (reference.name(), reference.target()) else { continue };
             let name = &name[prefix.len()..];
-            if self.load(name, tip)?.is_some() {
-                all.push(Series { name: name.to_owned(), tip });
+            if let Some(latest) = Walk::new(name, [tip]).next(self)? {
+                all.push(Series { name: name.to_owned(), tip, latest });
             }
         }
         all.sort_by(|a, b| a.name.cmp(&b.name));
@@ -188,9 +211,11 @@ pub fn open_bare(path: &Path) -> Result<Repository> {
     });
     std::fs::read_dir(path).with_context(|| format!("cannot open the bank {}", path.display()))?;
     match Repository::open_bare(path) {
-        Err(error) if error.code() == ErrorCode::NotFound => {
-            bail!("{} is not a bank, which is a bare git repository", path.display())
-        }
+        Err(error) if error.code() == ErrorCode::NotFound => Err(not_a_bank(path)),
         opened => opened.with_context(|| format!("cannot open the bank {}", path.display())),
     }
+}
+
+fn not_a_bank(path: &Path) -> anyhow::Error {
+    anyhow::anyhow!("{} is not a bank, which is a bare git repository", path.display())
 }

@@ -91,10 +91,14 @@ impl Columns {
         let measures = results.iter().map(|result| Measures::of(result)).enumerate();
         Columns {
             states: results.iter().map(|result| state_letter(result.state)).collect(),
-            time_us: results.iter().map(|result| (result.time_s * 1e6).round() as u64).collect(),
+            time_us: results.iter().map(|result| microseconds(result.time_s)).collect(),
             measures: measures.filter_map(|(at, measures)| Some((at, measures?))).collect(),
         }
     }
+}
+
+fn microseconds(time_s: f64) -> u64 {
+    (time_s * 1e6).round() as u64
 }
 
 pub fn state_letter(state: State) -> char {
@@ -133,6 +137,10 @@ impl Outcome {
         Outcome { state: result.state, time_s: result.time_s, measures: Measures::of(result) }
     }
 
+    pub fn time_us(&self) -> u64 {
+        microseconds(self.time_s)
+    }
+
     pub fn measures(&self) -> &Measures {
         static NONE: Measures =
             Measures { fastest_s: None, cases: None, failed_cases: None, metrics: BTreeMap::new() };
@@ -160,6 +168,15 @@ impl Summary {
             time_s: self.columns.time_us[position] as f64 / 1e6,
             measures: self.columns.measures.get(&position).cloned(),
         }
+    }
+
+    /// The outcome of one test in each of several runs.
+    pub fn follow<'a>(all: &'a [Self], name: &'a str) -> impl Iterator<Item = Option<Outcome>> {
+        // Runs mostly share their list of tests, and so the test's position in it.
+        all.chunk_by(|a, b| Arc::ptr_eq(&a.tests, &b.tests)).flat_map(move |alike| {
+            let position = position(&alike[0].tests, name);
+            alike.iter().map(move |summary| Some(summary.outcome(position?)))
+        })
     }
 
     pub fn find(&self, name: &str) -> Option<Outcome> {

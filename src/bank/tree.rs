@@ -7,11 +7,11 @@ use rayon::prelude::*;
 use super::FORMAT;
 use super::pack::{self, Part};
 use super::paths::result_path;
-use super::run::{Counts, OUTCOMES_FILE, OWN_FOLDER, RECORD_FILE, Record, TESTS_FILE};
+use super::run::{Counts, OUTCOMES_FILE, OWN_FOLDER, RECORD_FILE, Record, TESTS_FILE, count};
 use super::summary::{Columns, Listed};
 use crate::results::{RunInfo, TestResult};
 
-/// Results are stored in groups of this many, as deltas from the first of the group.
+/// Results are encoded in groups of this many, which share no deltas.
 const GROUP: usize = 64;
 /// Fewer groups than this are encoded sooner than threads are started.
 const GROUPS_WORTH_THREADS: usize = 8;
@@ -41,8 +41,7 @@ pub fn encode(run: &RunInfo, results: &[TestResult], stored_list: Option<Oid>) -
     let (mut parts, files): (Vec<Part>, Vec<Vec<File>>) = groups?.into_iter().unzip();
     let mut files: Vec<File> = files.into_iter().flatten().collect();
 
-    let mut counts = Counts::new();
-    results.iter().for_each(|result| *counts.entry(result.state).or_default() += 1);
+    let counts = count(results.iter().map(|result| result.state));
     let record = Record { format: FORMAT, run: run.clone(), counts: counts.clone() };
     let list: Vec<Listed> = results.iter().map(|result| Listed::of(result)).collect();
     let mut part = Part::default();
@@ -65,12 +64,10 @@ pub fn encode(run: &RunInfo, results: &[TestResult], stored_list: Option<Oid>) -
 
 fn encode_group(results: &[&TestResult]) -> Result<(Part, Vec<File>)> {
     let mut part = Part::default();
-    let first = pretty_json(results[0])?;
-    let mut files = vec![(result_path(&results[0].name), part.add(ObjectType::Blob, &first))];
-    for result in &results[1..] {
-        let id = part.add_like_first(&first, &pretty_json(result)?);
-        files.push((result_path(&result.name), id));
-    }
+    let add = |result: &&TestResult| {
+        Ok((result_path(&result.name), part.add_similar(pretty_json(result)?)))
+    };
+    let files = results.iter().map(add).collect::<Result<_>>()?;
     Ok((part, files))
 }
 

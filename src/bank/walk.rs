@@ -35,9 +35,8 @@ impl Walk {
                 run => self.frontier.extend(run),
             }
         }
-        let age =
-            |&at: &usize| (self.frontier[at].objects.committed, self.frontier[at].info.started);
-        let Some(newest) = (0..self.frontier.len()).max_by_key(age) else { return Ok(None) };
+        let newest = (0..self.frontier.len()).max_by_key(|&at| self.frontier[at].order());
+        let Some(newest) = newest else { return Ok(None) };
         let run = self.frontier.swap_remove(newest);
         self.unread.extend(&run.objects.parents);
         Ok(Some(run))
@@ -45,6 +44,27 @@ impl Walk {
 }
 
 impl Bank {
+    /// Starts with `run`, and goes on to every older run of its series, its ancestors or not.
+    pub(super) fn walk_from(&self, run: &Run) -> Result<Walk> {
+        let mut walk = Walk::new(&run.series, self.tip(&run.series)?);
+        while walk.next(self)?.is_some_and(|newer| newer.id != run.id) {}
+        walk.unread.clear();
+        walk.frontier.push(run.clone());
+        Ok(walk)
+    }
+
+    /// Counts the runs that `tip` has and `known` lacks, without reading them.
+    pub fn count_runs(&self, tip: Oid, known: Option<Oid>) -> Result<usize> {
+        let mut commits = self.repository.revwalk()?;
+        commits.push(tip)?;
+        known.map(|known| commits.hide(known)).transpose()?;
+        let mut count = 0;
+        for id in commits {
+            count += usize::from(self.repository.find_commit(id?)?.parent_count() <= 1);
+        }
+        Ok(count)
+    }
+
     pub fn runs(&self, series: &Series) -> impl Iterator<Item = Result<Run>> + use<'_> {
         let mut walk = Walk::new(&series.name, [series.tip]);
         std::iter::from_fn(move || walk.next(self).transpose())

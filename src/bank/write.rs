@@ -1,6 +1,7 @@
 //! Adding to a series. Objects are written first and the branch moves last, so that a kill at any
 //! moment leaves the bank as it was or with the whole run.
 
+use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use anyhow::{Context, Result};
 use git2::{ErrorCode, ObjectType, Oid, Transaction};
 
 use super::pack::{self, Part};
-use super::run::{Run, describe_counts};
+use super::run::{Objects, Run, describe_counts};
 use super::sharing::Sharing;
 use super::store::{BRANCHES, Bank};
 use super::tree;
@@ -72,6 +73,30 @@ impl Bank {
         self.write_commit(&draft, &encoded.parts)
     }
 
+    /// Brings the runs of `other` into a series, and counts those that it lacked.
+    pub(super) fn merge(&self, series: &str, other: Oid) -> Result<usize> {
+        let contains = |a, b| anyhow::Ok(a == b || self.repository.graph_descendant_of(a, b)?);
+        let new_runs = self.count_runs(other, self.tip(series)?)?;
+        let merged = |tip: Option<&Run>| match tip {
+            Some(tip) if contains(tip.id, other)? => Ok(tip.id),
+            Some(tip) if !contains(other, tip.id)? => {
+                let other = self.load(series, other)?.context("there is no run to merge")?;
+                self.write_merge([tip.clone(), other])
+            }
+            _ => Ok(other),
+        };
+        self.advance(series, merged).with_context(|| self.unwritable())?;
+        Ok(new_runs)
+    }
+
+    /// It depends only on its parents, so two machines that merge alike make the same commit.
+    fn write_merge(&self, mut parents: [Run; 2]) -> Result<Oid> {
+        parents.sort_by_key(|parent| Reverse((parent.order(), parent.id)));
+        let Objects { tree, committed, .. } = parents[0].objects;
+        let (started, ended) = (committed, committed);
+        self.write_commit(&Draft { tree, parents: &parents, started, ended, message: "Merge" }, &[])
+    }
+
     fn write_commit(&self, draft: &Draft, objects: &[Part]) -> Result<Oid> {
         let started = draft.started.max(0);
         let parents_ended = draft.parents.iter().map(|parent| parent.objects.committed);
@@ -113,9 +138,14 @@ impl Bank {
         }
     }
 
-    /// So that `git log` and `git clone` show the series that was last written.
+    /// So that `git log` and `git clone` show the series that was last written. A HEAD that is on
+    /// a branch of the user's own stays there.
     fn point_head_at(&self, branch: &str, sharing: Sharing) -> Result<()> {
-        if self.repository.find_reference("HEAD")?.symbolic_target()? != Some(branch) {
+        let is_ours = match self.repository.refname_to_id("HEAD") {
+            Ok(id) => self.load("", id)?.is_some(),
+            Err(_) => true,
+        };
+        if is_ours && self.repository.find_reference("HEAD")?.symbolic_target()? != Some(branch) {
             let mut transaction = self.lock_reference("HEAD", sharing)?;
             transaction.set_symbolic_target("HEAD", branch, None, "")?;
             transaction.commit()?;
@@ -152,7 +182,7 @@ impl Bank {
         Ok(file)
     }
 
-    fn load_tip(&self, series: &str) -> Result<Option<Run>> {
+    pub(super) fn load_tip(&self, series: &str) -> Result<Option<Run>> {
         let Some(tip) = self.tip(series)? else { return Ok(None) };
         let run = self.load(series, tip)?;
         run.map(Some).with_context(|| format!("the branch {series} is not a series of runs"))

@@ -1,0 +1,107 @@
+//! Picks results out of many runs.
+
+use anyhow::Result;
+use jiff::Timestamp;
+use regex::Regex;
+
+use super::run::Run;
+use super::store::{Bank, Series};
+use super::summary::{Listed, Outcome, TestList, position};
+use crate::results::State;
+
+/// Which runs of a series.
+#[derive(Clone, Copy, Default)]
+pub struct Period {
+    pub since: Option<Timestamp>,
+    /// Not included.
+    pub until: Option<Timestamp>,
+    /// Only this many, the latest.
+    pub last: Option<usize>,
+}
+
+/// Which results of a run. What is empty admits all.
+#[derive(Default)]
+pub struct Filter {
+    pub name: Option<Regex>,
+    pub tags: Vec<String>,
+    pub states: Vec<State>,
+}
+
+/// The results of one run that a filter admits.
+pub struct Matches {
+    tests: TestList,
+    found: Vec<(usize, Outcome)>,
+}
+
+impl Bank {
+    /// Oldest first.
+    pub fn runs_in(&self, series: &[&Series], period: Period) -> Result<Vec<Run>> {
+        let mut all = Vec::new();
+        for series in series {
+            let is_within = |run: &Result<Run>| {
+                let Ok(run) = run else { return true };
+                period.since.is_none_or(|since| run.info.started >= since)
+                    && period.until.is_none_or(|until| run.info.started < until)
+            };
+            let runs = self.runs(series).filter(is_within).take(period.last.unwrap_or(usize::MAX));
+            all.extend(runs.collect::<Result<Vec<_>>>()?.into_iter().rev());
+        }
+        // Stable, so that each series keeps its own order.
+        all.sort_by_key(|run| run.objects.committed);
+        Ok(all)
+    }
+
+    /// `run` and the runs before it, newest first, less those that lack the test.
+    pub fn runs_with(&self, run: &Run, name: &str) -> Result<impl Iterator<Item = Result<Run>>> {
+        let mut walk = self.walk_from(run)?;
+        let runs = std::iter::from_fn(move || walk.next(self).transpose());
+        let keep = move |run: Run| Ok(position(&self.tests(&run)?, name).map(|_| run));
+        Ok(runs.filter_map(move |run| run.and_then(keep).transpose()))
+    }
+
+    /// One test's outcome in each of `runs`.
+    pub fn outcomes(&self, runs: &[Run], name: &str) -> Result<Vec<Option<Outcome>>> {
+        self.in_parallel(runs, |bank, run| Ok(bank.summary(run)?.find(name)))
+    }
+}
+
+impl Filter {
+    /// A name matches if it contains the pattern, in which `*` stands for any text.
+    pub fn name_pattern(pattern: &str) -> Result<Regex> {
+        let pieces: Vec<String> = pattern.split('*').map(regex::escape).collect();
+        Ok(Regex::new(&pieces.join("(?s:.*)"))?)
+    }
+
+    fn admits(&self, test: &Listed) -> bool {
+        self.name.as_ref().is_none_or(|name| name.is_match(&test.name))
+            && tags_admit(&self.tags, |tag| test.tags.iter().any(|own| own == tag))
+    }
+
+    pub fn apply(&self, bank: &Bank, run: &Run) -> Result<Matches> {
+        let tests = bank.tests(run)?;
+        let admits_state = |state: &State| self.states.is_empty() || self.states.contains(state);
+        let mut found = Vec::new();
+        if run.counts.keys().any(admits_state) {
+            let summary = bank.summary(run)?;
+            let named = (0..tests.len()).filter(|&position| self.admits(&tests[position]));
+            found.extend(named.map(|position| (position, summary.outcome(position))));
+            found.retain(|(_, outcome)| admits_state(&outcome.state));
+        }
+        Ok(Matches { tests, found })
+    }
+}
+
+/// `--tag T,!U`: the first rule that names a tag of the test decides. A test that none names is
+/// admitted only if every rule excludes.
+pub fn tags_admit(rules: &[String], has_tag: impl Fn(&str) -> bool) -> bool {
+    match rules.iter().find(|rule| has_tag(rule.strip_prefix('!').unwrap_or(rule))) {
+        Some(rule) => !rule.starts_with('!'),
+        None => rules.iter().all(|rule| rule.starts_with('!')),
+    }
+}
+
+impl Matches {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Outcome)> {
+        self.found.iter().map(|(position, outcome)| (&*self.tests[*position].name, outcome))
+    }
+}

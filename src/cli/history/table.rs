@@ -1,0 +1,54 @@
+//! Aligned columns for the terminal.
+
+use std::io::{self, Write};
+
+use console::measure_text_width;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::bank::one_line;
+
+/// One long cell does not push every other row's columns off the screen.
+const WIDEST_COLUMN: usize = 72;
+
+/// Writes each row after `indent`. Cells are users' text, and are made safe here.
+pub fn write<const N: usize>(
+    out: &mut dyn Write,
+    indent: &str,
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(|c| one_line(&c))).collect();
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        let widths = rows.iter().map(|row| measure_text_width(&row[column]));
+        widths.filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0)
+    });
+    for row in &rows {
+        let mut line = indent.to_owned();
+        for (cell, width) in row.iter().zip(widths) {
+            line += cell;
+            line += &" ".repeat(width.saturating_sub(measure_text_width(cell)) + 2);
+        }
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+pub fn write_with_header<const N: usize>(
+    out: &mut dyn Write,
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> io::Result<()> {
+    write(out, "", std::iter::once(header.map(String::from)).chain(rows))
+}
+
+pub fn local_time(time: Timestamp) -> String {
+    time.to_zoned_datetime(TimeZone::system()).strftime("%F %T").to_string()
+}
+
+pub fn seconds(time_s: f64) -> String {
+    format!("{time_s:.3} s")
+}
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,110 @@
+const SERIES_COMPARED_AT_FIRST = 3;
+
+const comparisonOrder = { column: -1, sign: 1 };
+const tagOrder = { column: -1, sign: 1 };
+
+// Times are compared with those of `base`, the series chosen at the top of the page.
+function drawComparison(base, place) {
+  const others = index.series.filter((series) => series !== base);
+  const names = place.has("with") ? place.getAll("with") : closest(base, others).map((series) => series.name);
+  const compared = [base, ...others.filter((series) => names.includes(series.name))];
+  byId("compared").replaceChildren(...[base, ...others].map((series) => seriesChip(series, compared)));
+
+  const rows = alignTests(compared);
+  drawTable(byId("compare-tags"), tagColumns(compared), groupByTag(rows), tagOrder);
+
+  const matches = nameMatcher(place.get("q") ?? "");
+  byId("compare-search").value = place.get("q") ?? "";
+  byId("only-differences").checked = place.has("differ");
+  const differs = (row) => row.tests.some((test) => test?.state !== row.tests[0]?.state);
+  const found = rows.filter((row) => matches(row.name));
+  const shown = [...found.filter(differs), ...(place.has("differ") ? [] : found.filter((row) => !differs(row)))];
+  drawTable(byId("compare-tests"), comparisonColumns(compared), shown, comparisonOrder);
+}
+
+// The series that share the most tests with `base`.
+function closest(base, others) {
+  const own = new Set(base.tests);
+  const scored = others.map((series) => [series.tests.filter((id) => own.has(id)).length, series]);
+  scored.sort(([a], [b]) => b - a);
+  return scored.slice(0, SERIES_COMPARED_AT_FIRST - 1).filter(([shared], rank) => shared || !rank).map(([, series]) => series);
+}
+
+function seriesChip(series, compared) {
+  const onchange = () => {
+    const next = compared.includes(series) ? compared.filter((other) => other !== series) : [...compared, series];
+    go({ with: next.map((other) => other.name) });
+  };
+  const box = html("input", { type: "checkbox", onchange });
+  Object.assign(box, { checked: compared.includes(series), disabled: series === compared[0] });
+  return html("label", {}, box, " ", series.name);
+}
+
+// A row per name, with that test of each series.
+function alignTests(compared) {
+  const rows = index.names.map((name) => ({ name, tests: compared.map(() => undefined) }));
+  compared.forEach((series, column) => testsOf(series).forEach((test) => (rows[test.id].tests[column] = test)));
+  return rows.filter((row) => row.tests.some(Boolean));
+}
+
+function groupByTag(rows) {
+  const groups = new Map();
+  for (const row of rows) {
+    for (const tag of new Set(row.tests.flatMap((test) => test?.tags ?? []))) {
+      if (!groups.has(tag)) groups.set(tag, []);
+      groups.get(tag).push(row);
+    }
+  }
+  const tags = [...groups.keys()].sort().map((name) => ({ name, rows: groups.get(name) }));
+  return [{ name: "All tests", rows }, ...tags];
+}
+
+const passed = (test) => test?.state.name === "SUCCESS";
+
+// Only tests that passed in both series say which is faster.
+function timeRatio(rows, column) {
+  const common = rows.filter((row) => passed(row.tests[0]) && passed(row.tests[column]));
+  const sum = (at) => common.reduce((total, row) => total + row.tests[at].seconds, 0);
+  return column > 0 && sum(0) > 0 ? sum(column) / sum(0) : undefined;
+}
+
+function outcome(summary, seconds, ratio) {
+  const tone = ratio > 1.15 ? "bad" : ratio < 1 / 1.15 ? "good" : "muted";
+  const title = "Time, against the first series, of what passed in both";
+  return html(
+    "span",
+    { class: "outcome" },
+    summary,
+    html("span", { class: "number" }, duration(seconds)),
+    ratio !== undefined && html("span", { class: `number ${tone}`, title }, `${ratio.toFixed(2)}×`),
+  );
+}
+
+function tagColumns(compared) {
+  const column = (series, number) => {
+    const tests = (group) => group.rows.map((row) => row.tests[number]).filter(Boolean);
+    const cell = (group) => {
+      const all = tests(group);
+      const tone = all.some((test) => test.state.fails) ? "bad" : "good";
+      const summary = html("span", {}, html("span", { class: tone }, all.filter(passed).length), muted(` / ${all.length}`));
+      const seconds = all.reduce((total, test) => total + test.seconds, 0);
+      return all.length ? outcome(summary, seconds, timeRatio(group.rows, number)) : muted("none");
+    };
+    return { title: series.name, cell, firstSign: -1, key: (group) => tests(group).filter((test) => test.state.fails).length };
+  };
+  return [{ title: "Tag", key: (group) => group.name, cell: (group) => group.name }, ...compared.map(column)];
+}
+
+function comparisonColumns(compared) {
+  const column = (series, number) => ({
+    title: series.name,
+    firstSign: -1,
+    key: (row) => (number ? timeRatio([row], number) : row.tests[0]?.seconds),
+    cell: (row) => {
+      const test = row.tests[number];
+      if (!test) return muted("none");
+      return outcome(testLink(series, test.name, stateBadge(test.state.name)), test.seconds, timeRatio([row], number));
+    },
+  });
+  return [{ title: "Test", key: (row) => row.name, cell: (row) => row.name }, ...compared.map(column)];
+}

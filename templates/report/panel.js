@@ -1,0 +1,111 @@
+const CASES_OPEN_AT_FIRST = 3;
+const IMAGE_TYPES = [["iVBORw0KGgo", "image/png"], ["/9j/", "image/jpeg"]];
+const LONGEST_PREVIEW = 100000;
+
+async function panelContent(series, name) {
+  const close = html("button", { onclick: () => byId("panel").close() }, "Close");
+  const title = html("div", { class: "title" }, html("h2", {}, name), close);
+  try {
+    const test = testsOf(series).find((candidate) => candidate.name === name);
+    if (!test) throw new Error(`${series.name} has no such test.`);
+    return html("article", {}, title, testSections(series, test, await detailOf(series, test)));
+  } catch (error) {
+    return html("article", {}, title, html("p", { class: "bad" }, error.message));
+  }
+}
+
+function testSections(series, test, { result, diffs, history }) {
+  const section = (title, content) => content && [html("h3", {}, title), content];
+  const failures = result.cases?.failures ?? [];
+  const metrics = Object.entries(result.metrics ?? {});
+  const artifacts = Object.entries(result.artifacts ?? {});
+  return [
+    definitions(resultFacts(series, test, result)),
+    section("History", historyView(series, history)),
+    section(
+      ["Failing cases", muted("− expected, + actual")],
+      failures.length > 0 && failures.map((failure, number) => failingCase(failure, diffs[number], number)),
+    ),
+    section("Metrics", metrics.length > 0 && definitions(metrics.map(metricFact))),
+    section("Command", result.command && html("pre", {}, result.command)),
+    section("Output", result.output && html("pre", {}, visible(result.output))),
+    section("Artifacts", artifacts.length > 0 && artifacts.map(artifact)),
+  ];
+}
+
+function definitions(pairs) {
+  const known = pairs.filter(([, value]) => value);
+  return html("dl", {}, known.map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
+}
+
+function resultFacts(series, test, result) {
+  const { cases, device, timing, times_s } = result;
+  const parts = (entries, show) => entries.filter(([, value]) => value > 0).map(show).join(", ");
+  const counted = ["passed", "failed", "unconfirmed", "diverged", "on_native", "audited"];
+  const count = ([name, value]) => `${value.toLocaleString()} ${name.replace("_", " ")}`;
+  const phase = ([name, value]) => `${name.replace(/_s$/, "")} ${duration(value)}`;
+  return [
+    ["State", [stateBadge(result.state), result.flaky && muted(" on a retry"), result.exit !== undefined && muted(` · exit ${result.exit}`)]],
+    ["Reason", result.reason],
+    ["Change", test.change && [changePill(test.change), " ", test.change.detail]],
+    ["Series", series.name],
+    ["Time", [duration(result.time_s), times_s && muted(` · median of ${times_s.map(duration).join(", ")}`)]],
+    ["Timing", timing && parts(Object.entries(timing), phase)],
+    ["Device", device && [device.name, " ", muted(device.driver)]],
+    ["Cases", cases && parts(counted.map((name) => [name, cases[name]]), count)],
+    ["Cases a second", cases && result.time_s && figure(cases.total / result.time_s)],
+    ["Criteria", Object.entries(result.criteria).map(([name, value]) => `${name} ${value}`).join(", ")],
+    ["Tags", result.tags.join(", ")],
+    ...(result.notes ?? []).map((note) => ["Note", note]),
+  ];
+}
+
+function metricFact([name, { values, better, tolerance }]) {
+  const goal = better && muted(` · ${better} is better`, tolerance !== undefined && `, within ${tolerance}%`);
+  return [name, [values.join(", ") || muted("no value"), goal]];
+}
+
+function failingCase(failure, diff, number) {
+  const { expected, actual } = failure;
+  const block = (text) => text && html("pre", {}, visible(text));
+  return html(
+    "details",
+    { class: "case", open: number < CASES_OPEN_AT_FIRST ? "" : undefined },
+    html("summary", {}, html("b", {}, `Case ${failure.id} `), html("code", { class: "muted" }, failure.args.join(" "))),
+    diff.length > 0 && html("pre", { class: "diff" }, diff.map(diffLine)),
+    definitions([
+      ["Exit", expected.exit !== actual.exit && `${actual.exit}, expected ${expected.exit}`],
+      ["Note", failure.note],
+      ["Input", block(failure.stdin)],
+      ["Output", diff.length === 0 && block(actual.stdout)],
+      ["Replay", failure.replay && html("code", {}, failure.replay)],
+    ]),
+  );
+}
+
+function diffLine([sign, text]) {
+  if (sign === "@") return muted(`⋯ ${text}`);
+  const side = { "-": "expected", "+": "actual" }[sign];
+  const line = visible(text.replace(/\n$/, "").replaceAll("\r", "␍")).replace(/ +$/, (spaces) => "·".repeat(spaces.length));
+  return html("span", { class: side }, `${sign} ${line}${text.endsWith("\n") ? "" : "  (no newline)"}`);
+}
+
+// Shows control characters as their Unicode pictures, and drops colour codes.
+function visible(text) {
+  const picture = (control) => String.fromCharCode(0x2400 + control.charCodeAt(0));
+  return text.replace(/\x1b\[[0-9;]*[mK]/g, "").replace(/[\x00-\x08\x0b\x0c\x0e-\x1f]/g, picture);
+}
+
+// Only ever text, a bitmap or a download, whatever its name says.
+function artifact([name, base64]) {
+  const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+  const type = IMAGE_TYPES.find(([start]) => base64.startsWith(start))?.[1];
+  const text = !bytes.includes(0) && new TextDecoder().decode(bytes.subarray(0, LONGEST_PREVIEW));
+  const href = `data:application/octet-stream;base64,${base64}`;
+  return html(
+    "details",
+    { class: "case", open: "" },
+    html("summary", {}, html("a", { class: "link", href, download: name }, name), muted(` ${bytes.length.toLocaleString()} bytes`)),
+    type ? html("img", { src: `data:${type};base64,${base64}`, alt: name }) : text && html("pre", {}, visible(text)),
+  );
+}

@@ -1,0 +1,14 @@
+//! The bank, regression sweeps and the report.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+
+mod commands;
+mod durability;
+mod fixture;
+mod format;
+mod pcvs;
+mod regressions;
+mod report;
+mod sweeps;
+mod transfers;
