@@ -3,6 +3,8 @@
 #ifndef CLCLIBC_FORMAT_H
 #define CLCLIBC_FORMAT_H
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum {
@@ -13,8 +15,23 @@ enum {
     FORMAT_ZERO = 16,     /* 0 */
 };
 
-/* Room for a FILE, which must be 8-aligned. */
-#define FORMAT_STREAM_BYTES 64
+/* The bytes given to ungetc, the latest in the lowest bits. */
+struct pushback {
+    uint32_t bytes;
+    uint32_t count;
+};
+
+struct _IO_FILE {
+    /* Null for a stream over a string. */
+    struct descriptor *descriptor;
+    char *cursor;
+    size_t room;
+    struct pushback pushback;
+    bool at_end, failed, unbuffered, terminates;
+    /* Where open_memstream's caller wants the text and its size. */
+    char **text;
+    size_t *text_size;
+};
 
 /* Each returns the number of bytes printed. `conversion` is the letter. A negative width means
    FORMAT_LEFT, and a negative precision is absent. */

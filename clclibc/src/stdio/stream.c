@@ -1,8 +1,6 @@
 /* The state of streams, and streams over strings. */
 #include "stdio/stream.h"
 
-_Static_assert(sizeof(FILE) <= FORMAT_STREAM_BYTES, "the translator reserves this much");
-
 bool __clc_files_opened;
 bool __clc_pushback_used;
 struct pushback __clc_stdin_pushback;

@@ -8,24 +8,6 @@
 #include "common.h"
 #include "format.h"
 
-/* The bytes given to ungetc, the latest in the lowest bits. */
-struct pushback {
-    uint32_t bytes;
-    uint32_t count;
-};
-
-struct _IO_FILE {
-    /* Null for a stream over a string. */
-    struct descriptor *descriptor;
-    char *cursor;
-    size_t room;
-    struct pushback pushback;
-    bool at_end, failed, unbuffered, terminates;
-    /* Where open_memstream's caller wants the text and its size. */
-    char **text;
-    size_t *text_size;
-};
-
 extern bool __clc_files_opened;
 extern bool __clc_pushback_used;
 extern struct pushback __clc_stdin_pushback;
