@@ -1,6 +1,6 @@
 //! Cases per second of the readers, the generator, the writer and `native`.
 //!
-//! `cargo bench --bench cases`; `RAYON_NUM_THREADS=1` gives the readers' rate on one core.
+//! `cargo bench --bench cases`
 
 use std::fs::{self, File};
 use std::hint::black_box;
@@ -12,11 +12,13 @@ use std::time::Instant;
 use anyhow::{Result, bail, ensure};
 use gpubench::cases::{Case, CasesSpec, Generator, ReadOptions, Source, write_recorded};
 use gpubench::native::Native;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use rayon::prelude::*;
 
 const CASES: u64 = 2_000_000;
-const NATIVE_CASES: u64 = 4000;
-const ROUNDS: usize = 5;
+const NATIVE_CASES: u64 = 2000;
+const ROUNDS: usize = 3;
 const TWELVE_ARGS: &str = "{count: 1e9, args: [{from: -100, to: 1000}, [0, 1], [0, 1], \
     {from: 0, to: 6000, repeat: 3}, {from: 0, to: 3}, {from: 0, to: 999, repeat: 2}, \
     {from: 0, to: 2, repeat: 3}]}";
@@ -34,19 +36,27 @@ fn main() -> Result<()> {
     run_natively(&generator, folder.path())
 }
 
-/// Prints the best of a few rounds.
+/// Prints the best of a few rounds, by the clock and by the processor time that all threads and
+/// processes took. Other work on the machine disturbs the second less.
 fn report(what: &str, cases: u64, mut work: impl FnMut() -> Result<()>) -> Result<()> {
-    let mut best = f64::MAX;
+    let (mut by_clock, mut by_core) = (0f64, 0f64);
     for _ in 0..ROUNDS {
-        let start = Instant::now();
+        let (start, used) = (Instant::now(), processor_seconds()?);
         work()?;
-        best = best.min(start.elapsed().as_secs_f64());
+        by_clock = by_clock.max(cases as f64 / start.elapsed().as_secs_f64());
+        by_core = by_core.max(cases as f64 / (processor_seconds()? - used));
     }
-    Ok(writeln!(std::io::stdout(), "{what:<32}{:>12.0} cases/s", cases as f64 / best)?)
+    Ok(writeln!(std::io::stdout(), "{what:<24}{by_clock:>11.0} cases/s{by_core:>11.0} per core")?)
+}
+
+fn processor_seconds() -> Result<f64> {
+    let usages = [getrusage(UsageWho::RUSAGE_SELF)?, getrusage(UsageWho::RUSAGE_CHILDREN)?];
+    let times = usages.iter().map(|usage| usage.user_time() + usage.system_time());
+    Ok(times.map(|time| time.num_microseconds() as f64 / 1e6).sum())
 }
 
 fn generate(generator: &Generator) -> Result<()> {
-    report("generate, one core", CASES, || {
+    report("generate", CASES, || {
         (0..CASES)
             .step_by(4000)
             .for_each(|first| drop(black_box(generator.block(first..first + 4000))));
@@ -54,7 +64,7 @@ fn generate(generator: &Generator) -> Result<()> {
     })?;
     let cases: Vec<_> = (0..1000).map(|index| generator.case(index)).collect();
     let mut text = Vec::new();
-    report("write_recorded, one core", CASES, || {
+    report("write_recorded", CASES, || {
         for case in cases.iter().cycle().take(CASES as usize) {
             text.clear();
             write_recorded(black_box(&mut text), case, b"1\n", 0, "gpu");
