@@ -67,7 +67,7 @@ impl ProfileText {
 /// A PCVS 1.1 profile only names its blocks, which lie in folders beside its own.
 fn join_blocks(profile: &Path, block_names: &BTreeMap<String, String>) -> Result<String> {
     let mut blocks = BTreeMap::new();
-    for (block, name) in block_names {
+    for (block, name) in block_names.iter().filter(|(_, name)| !name.is_empty()) {
         let path = profile.with_file_name(format!("../{block}/{name}.yml"));
         let tree: serde_yaml::Value =
             yaml::parse(&yaml::read_text(&path)?, &path.display().to_string())?;

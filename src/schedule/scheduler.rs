@@ -129,18 +129,24 @@ impl<'a> Scheduler<'a> {
         if let Some(result) = blocked(job, &dependencies) {
             return Some(result.into());
         }
-        let fingerprint = shared.fingerprints.of(job, &dependencies);
-        if let Some(earlier) = lock(&shared.earlier).remove(&job.name)
-            && earlier.fingerprint == fingerprint
+        let fingerprint = || shared.fingerprints.of(job, &dependencies);
+        let earlier = lock(&shared.earlier).remove(&job.name);
+        if let Some(earlier) = earlier
             && earlier.result.state != State::ErrOther
             && dependencies.iter().all(|dependency| dependency.is_reused)
+            && !earlier.fingerprint.is_empty()
+            && earlier.fingerprint == fingerprint()
         {
             return Some(Finished { is_reused: true, ..earlier });
         }
+        // Finding a subject's headers takes its compiler, which is first seen to finish in time.
+        let before = (!matches!(job.task, Task::Prepare { .. })).then(fingerprint);
         self.tell(shared, Event::Started(job));
         let mut progress = |progress| self.tell(shared, Event::Progress(job, progress));
         let attempt = || self.executor.execute(job, &ticket.gpus, &mut progress);
-        Some(Finished { fingerprint, ..policy::run(job, attempt, self.hindsight)? })
+        let finished = policy::run(job, attempt, self.hindsight)?;
+        let after = || (finished.result.state == State::Success).then(fingerprint);
+        Some(Finished { fingerprint: before.or_else(after).unwrap_or_default(), ..finished })
     }
 
     fn tell(&self, shared: &Shared<'_>, event: Event<'_>) {

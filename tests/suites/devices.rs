@@ -57,6 +57,31 @@ fn criteria_cross_over_only_when_named() {
 }
 
 #[test]
+fn a_failed_case_is_shown_and_can_be_replayed() {
+    let sandbox = suite("a: {build: {files: a.c}, run: {cases: {file: '@SRCPATH@/it''s.jsonl'}}}");
+    let cases = r#"{"id": "greeting", "args": ["a b"], "stdout": "hullo\n"}"#;
+    sandbox.write("s/a.c", HELLO_C).write("s/it's.jsonl", cases);
+    std::fs::rename(sandbox.path("s"), sandbox.path("my $uite")).unwrap();
+    let run = sandbox.run(&["--set", "device=native", "s:my $uite"]).expect_status(1);
+    let shown =
+        ["case greeting", "'a b'", r#"expected: "hullo\n", exit 0"#, r#"actual:   "hello\n""#];
+    shown.into_iter().for_each(|text| assert_has(&run.printed, text));
+    let replayed = sandbox.gpubench(&["exec", "s/a_devicenative"]).output().unwrap();
+    assert_eq!(replayed.stdout, b"hello\n");
+}
+
+#[test]
+fn resume_runs_a_cell_again_when_its_cases_or_headers_change() {
+    let sandbox = suite("a: {build: {files: a.c}, run: {cases: {file: cases.jsonl}}}");
+    sandbox.write("s/a.c", "#include \"word.h\"\n".to_owned() + HELLO_C).write("s/word.h", "");
+    let resume = |sandbox: &Sandbox| sandbox.run(&["--resume", "--set", "device=native", "s"]);
+    resume(sandbox.write("s/cases.jsonl", r#"{"stdout": "hello\n"}"#)).expect_status(0);
+    assert_has(&resume(&sandbox).expect_status(0).printed, "devicenative [kept]");
+    resume(sandbox.write("s/cases.jsonl", r#"{"stdout": "hi\n"}"#)).expect_status(1);
+    resume(sandbox.write("s/word.h", "#define WORD \"hi\"\n")).expect_status(0);
+}
+
+#[test]
 fn what_cannot_apply_to_cases_is_refused() {
     for (more, message) in [
         ("iterate: {devise: {values: gpu}}", "unknown criterion `devise`; did you mean `device`?"),

@@ -162,6 +162,55 @@ fn a_full_disk_stops_the_run_and_leaves_whole_files() {
     assert_eq!(run.results().len(), 20);
 }
 
+/// The ids of the processes that have this `argv[0]`, and `marker` in their arguments
+/// or environment.
+fn processes(marker: &str, name: &str) -> String {
+    let is_wanted = |pid: &String| {
+        let read = |file| fs::read_to_string(format!("/proc/{pid}/{file}")).unwrap_or_default();
+        read("cmdline").starts_with(name) && (read("environ") + &read("cmdline")).contains(marker)
+    };
+    let pids = fs::read_dir("/proc").unwrap().flatten().flat_map(|it| it.file_name().into_string());
+    pids.filter(is_wanted).map(|pid| pid + "\n").collect()
+}
+
+/// Starts a cell whose one case never ends. Gives the run, and the ids of the worker and the case.
+fn start_endless_cell(sandbox: &Sandbox) -> (Child, String) {
+    let yaml = "
+a: {run: {cases: {list: [{args: ['@SRCPATH@'], exit: 0}], timeout: 300}}}
+next: {run: {program: /bin/true, depends_on: a_cc}}
+";
+    let program = "#include <unistd.h>\nint main(void) { return sleep(300); }";
+    sandbox.write("s/a.c", program).write("s/gpubench.yml", yaml);
+    let mut command = sandbox.gpubench(&["run", "--set", "device=native", "s"]);
+    let child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let marker = sandbox.path("").display().to_string();
+    wait_until("the case runs", || !processes(&marker, "program").is_empty());
+    (child, processes(&marker, "gpubench\0worker") + &processes(&marker, "program"))
+}
+
+#[test]
+fn a_crashed_worker_costs_one_cell() {
+    let sandbox = Sandbox::default();
+    let (child, pids) = start_endless_cell(&sandbox);
+    let worker = pids.lines().next().unwrap().parse().unwrap();
+    kill(Pid::from_raw(worker), Signal::SIGKILL).unwrap();
+    let printed = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert_has(&printed, "ERR_OTHER s/a_devicenative");
+    assert_has(&printed, "SUCCESS   s/next");
+    wait_until_gone(&pids);
+}
+
+#[test]
+fn no_worker_or_case_outlives_the_run() {
+    for signal in [Signal::SIGINT, Signal::SIGKILL] {
+        let sandbox = Sandbox::default();
+        let (mut child, pids) = start_endless_cell(&sandbox);
+        kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+        child.wait().unwrap();
+        wait_until_gone(&pids);
+    }
+}
+
 #[test]
 fn a_cycle_and_a_huge_matrix_are_refused_by_name() {
     let cycle = "a: {run: {depends_on: b}}\nb: {run: {depends_on: c}}\nc: {run: {depends_on: b}}";
