@@ -38,9 +38,12 @@ impl Expression {
         let Some(group) = group else { return };
         let (builds, runs) = (self.build.is_some(), self.run.is_some());
         self.inherit(group);
-        // A group that only shapes the matrix or adds flags does not give its members new jobs.
         self.build.take_if(|build| !builds && build.files.is_none() && !build.has_tool());
-        self.run.take_if(|run| !runs && run.program.is_none() && run.cases.is_none());
+        // A group that only shapes the matrix makes a member run, unless the build is its point.
+        let is_about_build = !self.build.as_deref().is_some_and(Build::links_a_program)
+            || self.validate.as_ref().is_some_and(|validate| !validate.matches.is_empty());
+        let names_no_program = |run: &Run| run.program.is_none() && run.cases.is_none();
+        self.run.take_if(|run| !runs && is_about_build && names_no_program(run));
     }
 }
 
@@ -70,6 +73,13 @@ inherit_fields!(Build {
 impl Build {
     pub fn has_tool(&self) -> bool {
         [&self.make, &self.cmake, &self.autotools, &self.custom].iter().any(|tool| tool.is_some())
+    }
+
+    fn links_a_program(&self) -> bool {
+        let stops_short = |flag| ["-c", "-S", "-E", "-fsyntax-only", "-shared"].contains(&flag);
+        let flags = [&self.cflags, &self.ldflags, &self.sources.cflags, &self.sources.ldflags];
+        let mut words = flags.into_iter().flat_map(Words::of).flat_map(|it| it.split_whitespace());
+        !self.has_tool() && !words.any(stops_short)
     }
 
     pub fn cflags(&self) -> String {

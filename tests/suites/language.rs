@@ -34,12 +34,26 @@ ring: {build: {files: ring.c}, run: {<<: *even, program: ring}}
 plain: {group: SERIAL, run: {cwd: .}}
 only: {run: {iterate: {inherit: [n_mpi], n_mpi: {values: 3}}}}
 bare: {attributes: {command_wrap: false}, run: {cwd: .}}
-built: {group: SERIAL, build: {files: a.c}, run: {}}
+built: {build: {files: a.c}, run: {}}
 ",
     );
     let expected =
         ["ring_cc", "ring_n2_netib", "ring_n4_netib", "plain", "only_n3", "bare", "built"];
     assert_eq!(sandbox.plan(&["-p", "ranks.yml", "s"]), expected.map(|name| format!("s/{name}")));
+}
+
+#[test]
+fn a_group_s_run_applies_where_there_is_a_program_to_run() {
+    let sandbox = with_ranks(
+        "
+linked: {group: SERIAL, build: {files: a.c}}
+object: {group: SERIAL, build: {files: a.c, sources: {cflags: -O2 -c}}}
+warns: {group: SERIAL, build: {files: a.c}, validate: {match: {w: {expr: warning}}}}
+made: {group: SERIAL, build: {make: {target: all}}}
+",
+    );
+    let expected = ["s/linked_cc", "s/linked", "s/object", "s/warns", "s/made"];
+    assert_eq!(sandbox.plan(&["-p", "ranks.yml", "s"]), expected);
 }
 
 #[test]
