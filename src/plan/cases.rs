@@ -1,5 +1,7 @@
 //! The jobs of a Test Expression with cases.
 
+use std::path::PathBuf;
+use std::process::Command;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -13,7 +15,7 @@ use super::{Resources, Task};
 use crate::cell::{DeviceChoice, Size, Subject, Validation};
 use crate::program::Program;
 use crate::results::CriterionValue;
-use crate::suite::literal::{is_protected, reveal, reveal_path};
+use crate::suite::literal::{for_shell, is_protected, reveal, reveal_path};
 use crate::suite::yaml::Words;
 use crate::suite::{Build, Run, Validate};
 
@@ -82,7 +84,12 @@ impl Member<'_> {
         let validate = self.expression.validate.as_deref().unwrap_or(&no_validate);
         let mut cases = revealed(run.cases.as_deref().expect("only cases have a subject"))?;
         cases.resolve(&self.folder.source);
-        cases.check(validate.reference.is_some() || validate.expect_exit.is_some())?;
+        // Cases that a dependency writes are not there yet. The cell checks them as it reads.
+        let is_awaited = !Words::of(&run.depends_on).is_empty()
+            && cases.cases_file().is_some_and(|file| file.starts_with(&self.folder.build_root));
+        if !is_awaited {
+            cases.check(validate.reference.is_some() || validate.expect_exit.is_some())?;
+        }
         let program = self.c_program(build, Words::of(&build.files), None, None)?;
         let reference = validate.reference.as_deref().map(|reference| {
             ensure!(!reference.files.is_empty(), "`validate.reference.files` is empty");
@@ -115,7 +122,7 @@ impl Member<'_> {
         let cflags = cflags.map_or_else(|| build.cflags(), |flags| flags.join(" "));
         let ldflags = ldflags.map_or_else(|| build.ldflags(), |flags| flags.join(" "));
         Ok(Program {
-            files: files.iter().map(|file| reveal_path(file)).collect(),
+            files: files.into_iter().map(expand_wildcards).collect::<Result<Vec<_>>>()?.concat(),
             compiler: toolchain.program.to_owned(),
             cflags: [split(&toolchain.args.join(" "))?, split(&cflags)?].concat(),
             ldflags: split(&ldflags)?,
@@ -133,6 +140,18 @@ fn validation(validate: &Validate) -> Result<Validation> {
         audit: validate.audit.unwrap_or(usual.audit),
         strict_device: validate.strict_device.unwrap_or(usual.strict_device),
     })
+}
+
+/// `*.c` means here what it means in a build command.
+fn expand_wildcards(file: String) -> Result<Vec<PathBuf>> {
+    if !file.contains(['*', '?', '[', '{']) {
+        return Ok(vec![reveal_path(&file)]);
+    }
+    let script = for_shell(format!(r"printf '%s\0' {file}"));
+    let listed =
+        Command::new("bash").args(["-c", &script]).output().context("cannot start bash")?;
+    ensure!(listed.status.success(), "cannot expand `{}`", reveal(&file));
+    Ok(String::from_utf8(listed.stdout)?.split_terminator('\0').map(PathBuf::from).collect())
 }
 
 fn split(flags: &str) -> Result<Vec<String>> {

@@ -139,6 +139,7 @@ pub struct Checks {
     pub metrics: Vec<(String, MetricRule)>,
     /// A relative path starts at the job's own folder.
     pub artifacts: Vec<(String, PathBuf)>,
+    #[serde(skip)]
     pub retries: u32,
     pub repeat: u32,
 }

@@ -4,11 +4,16 @@ use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use libc::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
 
 use super::watchdog::Watchdog;
+
+/// A further signal this long after the first ends the process, wherever it is stuck.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 pub struct Stop {
     is_raised: AtomicBool,
@@ -37,7 +42,11 @@ impl Stop {
         let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
         let heard_by = Arc::downgrade(&stop);
         std::thread::Builder::new().spawn(move || {
+            let mut first_heard = None;
             for signal in &mut signals {
+                if first_heard.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+                    let _ = emulate_default_handler(signal);
+                }
                 let Some(stop) = heard_by.upgrade() else { break };
                 stop.signal.store(signal, Ordering::SeqCst);
                 stop.raise();

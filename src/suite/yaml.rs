@@ -14,7 +14,12 @@ use serde_saphyr::{Error, Options};
 const EXCERPT_CHARS: usize = 120;
 
 pub fn read_text(path: &Path) -> Result<String> {
-    std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    String::from_utf8(bytes).map_err(|error| {
+        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = before.split(|&byte| byte == b'\n').count();
+        anyhow!("{}:{line}: the text is not UTF-8; save the file as UTF-8", path.display())
+    })
 }
 
 /// `origin` names the text in messages.
@@ -51,7 +56,7 @@ fn describe(error: &Error, text: &str, origin: &str) -> String {
         Error::SerdeUnknownField { field, expected, .. } => {
             format!("unknown key `{field}`{}", suggestion(field, expected.iter().copied()))
         }
-        other => other.to_string(),
+        other => in_plain_words(other.to_string()),
     };
     let Some(place) = error.location() else { return format!("{origin}: {cause}") };
     let (line, column) = (place.line() as usize, place.column() as usize);
@@ -61,6 +66,23 @@ fn describe(error: &Error, text: &str, origin: &str) -> String {
     let excerpt: String = source.chars().skip(skipped).take(EXCERPT_CHARS).collect();
     let excerpt = super::literal::reveal(&excerpt);
     format!("{origin}:{line}:{column}: {cause}\n  | {excerpt}\n  | {:>1$}", "^", column - skipped)
+}
+
+/// The parser speaks of Rust's types and of its own events.
+fn in_plain_words(message: String) -> String {
+    const WHOLE: &str = "expected a whole number, without quotes";
+    const COUNT: &str = "expected a whole number that is not negative, without quotes";
+    const WORDS: [(&str, &str); 8] = [
+        ("invalid i32", WHOLE),
+        ("invalid i64", WHOLE),
+        ("invalid u32", COUNT),
+        ("invalid u64", COUNT),
+        ("invalid usize", COUNT),
+        ("expected mapping start", "expected keys with values, as in `key: value`"),
+        ("expected sequence start", "expected a list"),
+        ("expected string scalar", "expected a single value"),
+    ];
+    WORDS.iter().fold(message, |message, (jargon, plain)| message.replace(jargon, plain))
 }
 
 /// The end of a sentence about an unknown name: the nearest valid one, or else all of them.

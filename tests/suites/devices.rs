@@ -82,6 +82,31 @@ fn resume_runs_a_cell_again_when_its_cases_or_headers_change() {
 }
 
 #[test]
+fn files_may_be_wildcards_and_cases_may_come_from_a_dependency() {
+    let sandbox = suite(
+        r#"
+write: {run: {program: "echo '{\"exit\": 7}' >cases.jsonl"}}
+a:
+  build: {files: 'src/*.c'}
+  run: {cases: {file: '@BUILDPATH@/cases.jsonl'}, depends_on: write}
+"#,
+    );
+    sandbox.write("s/src/main.c", "extern int status;\nint main(void) { return status; }");
+    let run =
+        sandbox.write("s/src/status.c", "int status = 7;").run(&["--set", "device=native", "s"]);
+    assert_eq!(run.expect_status(0).result("s/a_devicenative")["cases"]["passed"], 1);
+}
+
+#[test]
+fn the_cpu_profile_runs_both_devices_and_records_both_compilers() {
+    let run = with_cases("").run(&["-p", "cpu", "s"]).expect_status(0);
+    assert_eq!(run.states(), ["a_cc SUCCESS", "a_devicehost SUCCESS", "a_devicenative SUCCESS"]);
+    let compilers = &run.json["run"]["compilers"];
+    assert_has(compilers["translator"].as_str().unwrap(), "clang version");
+    assert!(compilers["cc"].is_string());
+}
+
+#[test]
 fn what_cannot_apply_to_cases_is_refused() {
     for (more, message) in [
         ("iterate: {devise: {values: gpu}}", "unknown criterion `devise`; did you mean `device`?"),

@@ -114,6 +114,8 @@ fn every_file_name_is_found_and_build_folders_are_not_searched() {
 fn a_file_saved_on_windows_reads_the_same() {
     let sandbox = suite("\u{feff}a:\r\n\r\n  run:\r\n    program: /bin/true");
     assert_eq!(sandbox.plan(&["s"]), ["s/a"]);
+    sandbox.write("s/gpubench.yml", b"a: {}\n# caf\xe9\n");
+    assert_has(&sandbox.refusal(&["s"]), "s/gpubench.yml:2: the text is not UTF-8");
 }
 
 #[test]
@@ -173,7 +175,9 @@ fn mistakes_are_named_with_their_place() {
             ".t: &t\n  progam: x\na:\n  run: *t",
             ":2:3: unknown key `progam`; did you mean `program`?",
         ),
-        ("a:\n  validate: {expect_exit: x}", "s/gpubench.yml:2:"),
+        ("a:\n  validate: {expect_exit: x}", "s/gpubench.yml:2:27: expected a whole number"),
+        ("a: {run: prog}", ":1:10: expected keys with values"),
+        ("a: {run: {program: [x]}}", "expected a single value"),
         ("a:\n  validate: {time: {kill_after: -1}}", "not negative"),
         ("a: {}\na: {}", "s/gpubench.yml:2:1: duplicate"),
         ("a: [", "s/gpubench.yml:1:"),

@@ -1,17 +1,23 @@
 //! Gathers what is recorded about a run as a whole.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 
 use super::prepare::Setting;
 use crate::bank::Destination;
+use crate::cache;
+use crate::cell::DeviceChoice;
 use crate::plan::{Job, Task};
 use crate::results::{Machine, RunInfo, TestResult};
 use crate::schedule::{Ending, Excerpt, Process, Stop};
+use crate::suite::literal::{for_shell, protect_path};
+use crate::translate::Toolchain;
 
 /// A compiler may be waiting for a licence server.
 const VERSION_TIME_LIMIT_S: f64 = 10.0;
@@ -47,6 +53,13 @@ pub fn add_versions(info: &mut RunInfo, setting: &Setting<'_>, jobs: &[Job], sto
         let version = version_of(compilers.toolchain(name, &[]).program, stop);
         info.compilers.extend(version.map(|version| (name.to_owned(), version)));
     }
+    let translates = |job: &Job| match &job.task {
+        Task::Cases { device, .. } => *device != DeviceChoice::Native,
+        _ => false,
+    };
+    if jobs.iter().any(translates) {
+        info.compilers.extend(translator_version(stop).ok().map(|it| ("translator".into(), it)));
+    }
 }
 
 pub fn at_end(info: &mut RunInfo, results: &[TestResult], elapsed: Duration) {
@@ -57,6 +70,17 @@ pub fn at_end(info: &mut RunInfo, results: &[TestResult], elapsed: Duration) {
 
 fn commit_of(dir: &Path) -> Option<String> {
     Some(git2::Repository::discover(dir).ok()?.refname_to_id("HEAD").ok()?.to_string())
+}
+
+/// Cached, as clang takes longer to start than a small run takes in all.
+fn translator_version(stop: &Stop) -> Result<String> {
+    let clang = Toolchain::find()?;
+    let folder = cache::entry("version", &clang.identity(), |folder| {
+        let program = for_shell(protect_path(&clang.compiler));
+        fs::write(folder.join("version"), version_of(&program, stop).context("no version")?)?;
+        Ok(Vec::new())
+    })?;
+    Ok(fs::read_to_string(folder.join("version"))?)
 }
 
 fn version_of(compiler: &str, stop: &Stop) -> Option<String> {
