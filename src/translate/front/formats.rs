@@ -42,30 +42,28 @@ pub fn split_constant_formats(units: &mut [Unit], glue: &mut String) {
     for unit in units {
         let literals = unit.literals();
         let mut declarations = IndexSet::new();
-        for line in &mut unit.lines {
-            let Some(mut call) = Call::parse(line) else { continue };
-            let Some(formatter) = FORMATTERS.iter().find(|formatter| formatter.name == call.callee)
-            else {
+        for at in 0..unit.lines.len() {
+            let Some(mut call) = Call::parse(&unit.lines[at]) else { continue };
+            let Some(formatter) = FORMATTERS.iter().find(|known| known.name == call.callee) else {
                 continue;
             };
-            let format = call
-                .arguments
-                .get(formatter.format_at)
-                .and_then(|format| literals.get(&format.value));
+            let format = call.arguments.get(formatter.format_at);
             let (Some(format), Scalar::Integer(32)) = (format, call.result) else { continue };
-            call.arguments.remove(formatter.format_at);
+            let Some(choice) = unit.choice_of_literals(at, &format.value) else { continue };
+            call.arguments[formatter.format_at] = choice.position.clone();
             let parameters = call.arguments.iter().map(|argument| argument.scalar).collect();
             let signature = Signature { result: call.result, parameters, variadic: false };
-            let Some(function) = function_text(formatter, format, &signature.parameters) else {
+            let formats = choice.literals.iter().map(|name| literals.get(name));
+            let Some(function) = function_text(formatter, formats, &signature.parameters) else {
                 continue;
             };
             call.callee = format!("__clc_format_{}", functions.insert_full(function).0);
-            declarations.insert(format!(
-                "declare i32 @{}({})",
-                call.callee,
-                signature.parameter_list()
-            ));
-            *line = call.text(&signature);
+            let list = signature.parameter_list();
+            declarations.insert(format!("declare i32 @{}({list})", call.callee));
+            unit.lines[at] = call.text(&signature);
+            if let Some((line, instruction)) = choice.computed_by {
+                unit.lines[line].push_str(&instruction);
+            }
         }
         unit.lines.extend(declarations);
     }
@@ -75,8 +73,12 @@ pub fn split_constant_formats(units: &mut [Unit], glue: &mut String) {
     }
 }
 
-/// The parameter list and the body.
-fn function_text(formatter: &Formatter, format: &[u8], parameters: &[Scalar]) -> Option<String> {
+/// The parameter list and the body. In the format's place comes its position among `formats`.
+fn function_text<'a>(
+    formatter: &Formatter,
+    formats: impl Iterator<Item = Option<&'a Vec<u8>>>,
+    parameters: &[Scalar],
+) -> Option<String> {
     let declared = parameters.iter().enumerate().map(|(position, scalar)| {
         let c_type = match scalar {
             Scalar::Integer(32) => "int",
@@ -88,12 +90,14 @@ fn function_text(formatter: &Formatter, format: &[u8], parameters: &[Scalar]) ->
         Some(format!("{c_type} a{position}"))
     });
     let declared = declared.collect::<Option<Vec<_>>>()?.join(", ");
-    let mut values = Values { parameters, next: formatter.format_at };
-    let pieces =
-        if formatter.name.ends_with("printf") { printing } else { scanning }(format, &mut values)?;
-    let Formatter { open, close, .. } = formatter;
-    let declared = if declared.is_empty() { "void" } else { &declared };
-    Some(format!("({declared}) {{\n{open}\nint count = 0;\n{pieces}{close}\nreturn count;\n}}"))
+    let Formatter { name, format_at, open, close } = formatter;
+    let split = if name.ends_with("printf") { printing } else { scanning };
+    let branches = formats.enumerate().map(|(position, format)| {
+        let pieces = split(format?, &mut Values { parameters, next: format_at + 1 })?;
+        Some(format!("if (a{format_at} == {position}) {{\n{pieces}}}\n"))
+    });
+    let branches: String = branches.collect::<Option<_>>()?;
+    Some(format!("({declared}) {{\n{open}\nint count = 0;\n{branches}{close}\nreturn count;\n}}"))
 }
 
 /// The arguments that conversions have yet to take.

@@ -79,6 +79,9 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| regex(r"^@([\w.$]+) = (\w+)"
 static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
     regex(r#"^(@\.str[.\d]*) = private unnamed_addr constant (\[\d+ x i8\] c"(.*)"), (align \d+)$"#)
 });
+static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"^(?:select i1 [%\w.]+(?:, ptr @[\w.]+){2}|phi ptr(?:,? \[ @[\w.]+, %[\w.]+ \])+)$")
+});
 /// A quoted text, which is passed over, or a global's name.
 static GLOBAL_NAME: LazyLock<Regex> = LazyLock::new(|| regex(r#""[^"]*"|@([\w.$]+)"#));
 
@@ -160,6 +163,15 @@ fn operand(text: &str) -> Option<Operand> {
     Some(Operand { scalar: Scalar::parse(scalar)?, value: value.to_owned() })
 }
 
+/// The string literals that an operand may be, as in `printf(first ? "%d" : " %d", n)`.
+pub struct Choice {
+    pub literals: Vec<String>,
+    /// Which of them it is.
+    pub position: Operand,
+    /// A line, and the instruction to add to it for `position` to exist.
+    pub computed_by: Option<(usize, String)>,
+}
+
 /// The IR of one source file.
 pub struct Unit {
     pub lines: Vec<String>,
@@ -218,6 +230,28 @@ impl Unit {
     pub fn literals(&self) -> HashMap<String, Vec<u8>> {
         let literals = self.lines.iter().filter_map(|line| LITERAL.captures(line));
         literals.map(|parts| (parts[1].to_owned(), unescape(&parts[3]))).collect()
+    }
+
+    /// For an operand of the instruction on line `at`.
+    pub fn choice_of_literals(&self, at: usize, operand: &str) -> Option<Choice> {
+        let integer = |value| Operand { scalar: Scalar::Integer(32), value };
+        if operand.starts_with('@') {
+            let literals = vec![operand.to_owned()];
+            return Some(Choice { literals, position: integer("0".to_owned()), computed_by: None });
+        }
+        let start = format!("  {operand} = ");
+        let mut function =
+            (0..at).rev().take_while(|&line| !self.lines[line].starts_with("define"));
+        let line = function.find(|&line| self.lines[line].starts_with(&start))?;
+        let instruction = &CHOICE.captures(&self.lines[line][start.len()..])?[0];
+        let mut literals = Vec::new();
+        let numbered = GLOBAL_NAME.replace_all(instruction, |name: &Captures| {
+            literals.push(name[0].to_owned());
+            (literals.len() - 1).to_string()
+        });
+        let position = format!("%choice{at}");
+        let added = format!("\n  {position} = {}", numbered.replace("ptr ", "i32 "));
+        Some(Choice { literals, position: integer(position), computed_by: Some((line, added)) })
     }
 
     pub fn rename(&mut self, new_names: &HashMap<String, String>) {
