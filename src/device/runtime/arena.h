@@ -78,7 +78,8 @@ INLINE u32 claim_range(Case *c, u64 address, u64 size) {
 INLINE void copy_memory(Case *c, u64 to, u64 from, u64 size) {
     if (!claim_range(c, to, size))
         return;
-    if (lies_within(from, size, ARENA_BASE, ARENA_SIZE(c)) || lies_within(from, size, CONSTANTS_BASE, CONSTANTS_SIZE))
+    if (lies_within(from, size, ARENA_BASE, ARENA_SIZE(c)) ||
+        lies_within(from, size, CONSTANTS_BASE, CONSTANTS_SIZE))
         arena_copy(c, to, from, size);
     else
         halt(c, STOP_FAULTED);

@@ -4,17 +4,18 @@
 #define CHUNK_COUNT 32u
 
 typedef struct {
-    u32 stack;    /* offset in the arena */
-    u32 heap_end; /* offset in the arena */
+    u32 stack;        /* offset in the arena */
+    u32 heap_end;     /* offset in the arena */
     u32 unseen_stack; /* what recursion would take natively beyond its frames here */
     i32 fuel;
     u32 stop;  /* the first STOP_ code, with the exit status above its eight bits */
     u32 fault; /* not zero once an access has missed */
+    u32 trapped;
     u32 dirty; /* a bit for each chunk */
     u32 input_position;
     u32 output_count;
     u32 mismatch;
-    u32 skipped_return; /* the last byte was a CR, taken as the start of CRLF */
+    u32 last_return; /* what became of the last byte, if it was a CR */
 } State;
 
 typedef struct {
@@ -42,7 +43,10 @@ typedef struct {
 } Returned;
 
 INLINE void stop_case(Case *c, u32 why) {
-    u32 first = c->state.fault ? STOP_FAULTED : why;
+    u32 first = c->state.fault      ? STOP_FAULTED
+                : c->state.trapped  ? STOP_TRAPPED
+                : c->state.fuel < 0 ? STOP_OUT_OF_FUEL
+                                    : why;
     c->state.stop = c->state.stop ? c->state.stop : first;
     c->state.fuel = 0;
 }
@@ -53,31 +57,38 @@ INLINE void device_exit(Case *c, u32 status) {
 
 #ifdef HAS_ESCAPE
 #define halt(c, why) _longjmp((c)->escape, why)
-#define HAS_FAULTED(c) 0
+
+INLINE void trap_if(Case *c, u32 condition) {
+    if (condition)
+        halt(c, STOP_TRAPPED);
+}
+
+INLINE u32 may_repeat(Case *c, u32 wants_to) {
+    if (wants_to && --c->state.fuel < 0)
+        halt(c, STOP_OUT_OF_FUEL);
+    return wants_to;
+}
 #else
 #define halt(c, why) stop_case(c, why)
-#define HAS_FAULTED(c) ((c)->state.fault != 0)
-#endif
 
-/* True when the case must end. */
-INLINE u32 spend_fuel(Case *c) {
-    if ((--c->state.fuel < 0) | HAS_FAULTED(c)) {
-        halt(c, STOP_OUT_OF_FUEL);
-        return 1;
-    }
-    return 0;
+INLINE void trap_if(Case *c, u32 condition) {
+    c->state.trapped |= condition;
 }
+
+INLINE u32 may_repeat(Case *c, u32 wants_to) {
+    return (wants_to != 0) & (--c->state.fuel >= 0) & !(c->state.fault | c->state.trapped);
+}
+#endif
 
 INLINE void spend_fuel_on_bytes(Case *c, u32 size) {
     i32 left = c->state.fuel - (i32)(size >> 4);
-    c->state.fuel = left < 0 ? 0 : left;
+    c->state.fuel = left < 0 ? -1 : left;
 }
 
 /* Each gives a divisor that is safe to use, having halted the case if this one is not. */
 #define DEFINE_DIVISORS(bits)                                                                      \
     INLINE u##bits divisor##bits(Case *c, u##bits by) {                                            \
-        if (by == 0)                                                                               \
-            halt(c, STOP_TRAPPED);                                                                 \
+        trap_if(c, by == 0);                                                                       \
         return by == 0 ? 1 : by;                                                                   \
     }                                                                                              \
     INLINE i##bits signed_divisor##bits(Case *c, u##bits dividend, u##bits by) {                   \

@@ -11,6 +11,7 @@ typedef long i64;
 typedef float f32;
 typedef double f64;
 
+#define RECONVERGES 0
 #define GLOBAL
 #define INLINE static inline __attribute__((always_inline))
 #define FUNCTION static inline

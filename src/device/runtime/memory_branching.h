@@ -38,7 +38,8 @@ INLINE void store(Case *c, u64 address, u32 size, u32 alignment, u64 bits) {
 
 /* These two take ranges that are known to be valid. */
 INLINE void arena_copy(Case *c, u32 to, u64 from, u32 size) {
-    const u8 *source = from >= ARENA_BASE ? c->arena + (u32)from : c->image + (from - CONSTANTS_BASE);
+    const u8 *source =
+        from >= ARENA_BASE ? c->arena + (u32)from : c->image + (from - CONSTANTS_BASE);
     __builtin_memmove(c->arena + to, source, size);
 }
 

@@ -16,7 +16,8 @@ typedef u64 __attribute__((may_alias)) any_u64;
 
 /* Neighbouring threads' arenas are interleaved in eight-byte units, so that accesses coalesce. */
 INLINE ARENA_SPACE u8 *arena_at(Case *c, u32 offset) {
-    return ARENA_LANES == 1 ? c->arena + offset : c->arena + (u64)(offset & ~7u) * ARENA_LANES + (offset & 7);
+    return ARENA_LANES == 1 ? c->arena + offset
+                            : c->arena + (u64)(offset & ~7u) * ARENA_LANES + (offset & 7);
 }
 
 /* These two take an aligned offset that is known to be in the arena. */

@@ -16,6 +16,7 @@ typedef int i32;
 typedef long i64;
 typedef float f32;
 
+#define RECONVERGES 1
 #define GLOBAL __global
 #define INLINE static inline __attribute__((always_inline))
 #define FUNCTION INLINE

@@ -23,7 +23,8 @@ typedef struct {
     u32 thread_count;
 } Launch;
 
-INLINE void begin_launch(Case *c, const Launch *launch, ARENA_SPACE u8 *arena, GLOBAL const u8 *image) {
+INLINE void begin_launch(Case *c, const Launch *launch, ARENA_SPACE u8 *arena,
+                         GLOBAL const u8 *image) {
     c->arena = arena;
     c->arena_size = launch->arena_size;
     c->chunk_shift = trailing_zeros32(launch->arena_size / CHUNK_COUNT);
@@ -87,13 +88,15 @@ INLINE u32 run_case(Case *c, const Launch *launch, GLOBAL u32 *record, GLOBAL u3
     c->output_size = (launch->slot_words - SLOT_HEADER_WORDS) * 4;
     u32 stop = run_program(c, launch, record);
     slot[1] = c->state.output_count;
-    return (u8)stop == STOP_EXITED && c->state.output_count > c->output_size ? STOP_OUTPUT_TOO_LONG : stop;
+    return (u8)stop == STOP_EXITED && c->state.output_count > c->output_size ? STOP_OUTPUT_TOO_LONG
+                                                                             : stop;
 }
 #else
 INLINE u32 run_case(Case *c, const Launch *launch, GLOBAL u32 *record, GLOBAL u32 *slot) {
     u32 flags = record[0], exit_status = launch->default_exit;
     u32 has_output = flags & RECORD_HAS_STDOUT;
-    c->output = (GLOBAL u8 *)(record + RECORD_HEADER_WORDS) + (flags & ((1u << RECORD_ARGS_BITS) - 1)) + record[1];
+    c->output = (GLOBAL u8 *)(record + RECORD_HEADER_WORDS) +
+                (flags & ((1u << RECORD_ARGS_BITS) - 1)) + record[1];
     c->output_size = record[2];
     c->loose_newlines = has_output && flags & RECORD_LOOSE_NEWLINES;
     if (launch->slot_words && !(has_output && flags & RECORD_HAS_EXIT)) {
@@ -112,7 +115,8 @@ INLINE u32 run_case(Case *c, const Launch *launch, GLOBAL u32 *record, GLOBAL u3
     u32 stop = run_program(c, launch, record);
     if ((u8)stop != STOP_EXITED)
         return stop;
-    return stop >> 8 == exit_status && (!has_output || output_matches(c)) ? STOP_PASSED : STOP_WRONG;
+    return stop >> 8 == exit_status && (!has_output || output_matches(c)) ? STOP_PASSED
+                                                                          : STOP_WRONG;
 }
 #endif
 

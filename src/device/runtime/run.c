@@ -25,7 +25,8 @@ static __attribute__((noinline)) void run_until_halted(Work *work, Escape *escap
     c.state.dirty = work->dirty;
     for (u32 index = work->index; index < launch.count; work->index = ++index) {
         u32 *slot = slot_of(work, index);
-        note_stop(run_case(&c, &launch, work->records + work->starts[index], slot), slot, work->verdicts + index);
+        note_stop(run_case(&c, &launch, work->records + work->starts[index], slot), slot,
+                  work->verdicts + index);
     }
     work->dirty = c.state.dirty;
 }

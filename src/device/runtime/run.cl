@@ -1,8 +1,9 @@
 /* Each thread takes the next case until none is left, so that it sets its arena up only once. */
 
-__kernel void run_cases(Launch launch, __global const u8 *restrict image, __global u32 *restrict records,
-                        __global u32 *restrict slots, __global u8 *restrict verdicts,
-                        __global u32 *counters, __global u8 *restrict slab) {
+__kernel void run_cases(Launch launch, __global const u8 *restrict image,
+                        __global u32 *restrict records, __global u32 *restrict slots,
+                        __global u8 *restrict verdicts, __global u32 *counters,
+                        __global u8 *restrict slab) {
     u32 thread = get_global_id(0);
     if (thread >= launch.thread_count)
         return;
@@ -17,7 +18,8 @@ __kernel void run_cases(Launch launch, __global const u8 *restrict image, __glob
     begin_launch(&c, &launch, arena, image);
     __global u32 *next_case = counters + (CAPTURES ? COUNTER_NEXT_CAPTURED : COUNTER_NEXT_CHECKED);
     for (u32 index; (index = atomic_inc(next_case)) < launch.count;) {
-        __global u32 *record = records + (launch.record_words ? (u64)index * launch.record_words : records[index]);
+        __global u32 *record =
+            records + (launch.record_words ? (u64)index * launch.record_words : records[index]);
         __global u32 *slot = slots + (u64)index * launch.slot_words;
         u32 stop = run_case(&c, &launch, record, slot);
         note_stop(stop, slot, verdicts + index);

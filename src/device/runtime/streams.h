@@ -11,16 +11,25 @@ INLINE void device_output(Case *c, u32 byte) {
         c->output[at] = byte;
 }
 #else
-/* Loose expected output lacks its final newline, so that is what follows it. */
+enum { NO_RETURN, RETURN_COMPARED, RETURN_SKIPPED };
+
+/* Loose expected output lacks its final newline, so that is what follows it. A CR before an
+   expected newline is skipped, and a CR that was compared must not turn out to start a CRLF. */
 INLINE void device_output(Case *c, u32 byte) {
     u32 at = c->state.output_count;
     u32 expected = at < c->output_size ? c->output[at] : '\n';
-    u32 starts_crlf = LOOSE_NEWLINES && c->loose_newlines && (u8)byte == '\r' && expected == '\n' && !c->state.skipped_return;
-    c->state.skipped_return = starts_crlf;
-    if (!starts_crlf) {
-        c->state.mismatch |= expected ^ (u8)byte;
-        c->state.output_count++;
+    if (LOOSE_NEWLINES && c->loose_newlines) {
+        u32 last = c->state.last_return;
+        u32 skips = expected == '\n' && last != RETURN_SKIPPED;
+        c->state.mismatch |= last == RETURN_COMPARED && (u8)byte == '\n';
+        c->state.last_return = (u8)byte != '\r' ? NO_RETURN
+                               : skips          ? RETURN_SKIPPED
+                                                : RETURN_COMPARED;
+        if (c->state.last_return == RETURN_SKIPPED)
+            return;
     }
+    c->state.mismatch |= expected ^ (u8)byte;
+    c->state.output_count++;
 }
 
 INLINE u32 output_matches(Case *c) {
@@ -28,7 +37,7 @@ INLINE u32 output_matches(Case *c) {
     u32 is_whole = count == size;
     if (LOOSE_NEWLINES && c->loose_newlines)
         is_whole = count == size + 1 || (is_whole && !(size && c->output[size - 1] == '\n'));
-    return is_whole && !c->state.mismatch && !c->state.skipped_return;
+    return is_whole && !c->state.mismatch && c->state.last_return != RETURN_SKIPPED;
 }
 #endif
 

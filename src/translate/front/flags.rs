@@ -35,6 +35,8 @@ pub const PROGRAM: &[&str] = &[
     "-U__wasm64__",
     "-U__wasm64",
     "-fmath-errno",
+    "-fregister-global-dtors-with-atexit",
+    "-fno-use-cxa-atexit",
     // What kills the native build must not be optimised into a pass.
     "-fno-finite-loops",
     "-fsanitize=integer-divide-by-zero,float-cast-overflow,shift-exponent,array-bounds,vla-bound,unreachable",
@@ -48,6 +50,10 @@ pub const PROGRAM: &[&str] = &[
     "-Wno-return-type",
     "-Wno-return-mismatch",
 ];
+
+/// clang then takes any `main`, as gcc does, but no longer adds `return 0` to it.
+pub const ODD_MAIN: &[&str] =
+    &["-ffreestanding", "-fbuiltin", "-U__STDC_HOSTED__", "-D__STDC_HOSTED__"];
 
 pub const LINK: &[&str] = &[
     "-mwasm64",

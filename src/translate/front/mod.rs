@@ -68,7 +68,12 @@ impl Front<'_> {
         clang
             .args(["-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-MD", "-MF"])
             .arg(&rules);
-        step(clang.arg(source).arg("-o").arg(&text))?;
+        match step(clang.arg(source).arg("-o").arg(&text)) {
+            Err(complaint) if complaint.to_string().contains("'main'") => {
+                step(clang.args(flags::ODD_MAIN))
+            }
+            outcome => outcome,
+        }?;
         let unit = Unit::parse(&fs::read_to_string(text)?);
         if unit.uses_long_double() {
             bail!("{} uses long double", source.display());

@@ -1,23 +1,22 @@
 //! Makes every case end.
 //!
 //! A case that has gone wrong may run on harmlessly, since its accesses are confined and its
-//! first stop is the one that counts. So only loops need a test, of fuel, which halting empties.
-//! After `exit` the case's output still matters, so calls that may exit are tested too.
+//! first stop is the one that counts. So a failed check only sets a flag, and a loop without fuel
+//! just falls out of its end. Neither adds a way out of a loop, which would keep a GPU's threads
+//! from meeting again after it. Only `exit` returns at once, as the case's output still matters.
 
 use super::calls::CallGraph;
-use crate::translate::code::{Function, Instr, Module};
+use crate::translate::code::{Function, Instr, Label, Module, Type, Value};
 
-pub const OUT_OF_FUEL: Instr = Instr::LeaveIf("spend_fuel(c)");
+const TRUE: Value = Value::Const(Type::I32, 1);
 
 pub fn add_checks(module: &mut Module, graph: &CallGraph) {
     let mut may_exit = vec![false; module.functions.len()];
     for group in &graph.groups {
         let mut instrs = group.members.iter().flat_map(|&id| &module.functions[id].body);
-        let exits = instrs.any(|instr| {
-            instr.calls_runtime("device_exit") || instr.callee().is_some_and(|id| may_exit[id])
-        });
+        let any_exits = instrs.any(|instr| exits(instr, &may_exit));
         for &id in &group.members {
-            may_exit[id] = exits;
+            may_exit[id] = any_exits;
         }
         for &id in &group.members {
             add_checks_in(&mut module.functions[id], &may_exit);
@@ -25,24 +24,69 @@ pub fn add_checks(module: &mut Module, graph: &CallGraph) {
     }
 }
 
+fn exits(instr: &Instr, may_exit: &[bool]) -> bool {
+    instr.calls_runtime("device_exit") || instr.callee().is_some_and(|id| may_exit[id])
+}
+
 fn add_checks_in(function: &mut Function, may_exit: &[bool]) {
+    let leads_to_trap = labels_of_traps(function);
     let mut placed = vec![false; function.label_count];
-    let mut starts_loop = vec![false; function.label_count];
-    for instr in &function.body {
-        if let Instr::Label(label) = instr {
-            placed[*label] = true;
+    let mut follows_branch = false;
+    for instr in std::mem::take(&mut function.body) {
+        let is_branch = matches!(instr, Instr::Jump { condition: Some(_), .. });
+        match instr {
+            Instr::Jump { to, condition } if placed[to] => repeat(function, to, condition),
+            Instr::Jump { to, condition: Some(condition) } if leads_to_trap[to] => {
+                function.body.push(trap_if(condition));
+            }
+            Instr::Trap if follows_branch => function.body.push(trap_if(TRUE)),
+            Instr::Switch { .. } => switch(function, instr, &placed),
+            _ => {
+                if let Instr::Label(label) = instr {
+                    placed[label] = true;
+                }
+                let check = exits(&instr, may_exit).then_some(Instr::LeaveIf("c->state.stop"));
+                function.body.extend([Some(instr), check].into_iter().flatten());
+            }
         }
-        for label in instr.jumps_to() {
-            starts_loop[label] |= placed[label];
+        follows_branch = is_branch;
+    }
+}
+
+fn labels_of_traps(function: &Function) -> Vec<bool> {
+    let mut leads_to_trap = vec![false; function.label_count];
+    let mut is_before_trap = false;
+    for instr in function.body.iter().rev() {
+        match instr {
+            Instr::Label(label) => leads_to_trap[*label] = is_before_trap,
+            _ => is_before_trap = matches!(instr, Instr::Trap),
         }
     }
-    let checked = std::mem::take(&mut function.body).into_iter().flat_map(|instr| {
-        let check = match instr {
-            Instr::Label(label) if starts_loop[label] => Some(OUT_OF_FUEL),
-            Instr::Call { callee, .. } if may_exit[callee] => Some(Instr::LeaveIf("c->state.stop")),
-            _ => None,
-        };
-        [Some(instr), check]
-    });
-    function.body = checked.flatten().collect();
+    leads_to_trap
+}
+
+fn trap_if(condition: Value) -> Instr {
+    Instr::compute(None, "trap_if(c, $0)", &[condition])
+}
+
+/// Jumps back if the condition holds and there is fuel for it.
+pub fn repeat(function: &mut Function, to: Label, condition: Option<Value>) {
+    let allowed = function.new_variable(Type::I32);
+    function.body.extend([
+        Instr::compute(Some(allowed), "may_repeat(c, $0)", &[condition.unwrap_or(TRUE)]),
+        Instr::Jump { to, condition: Some(Value::Var(allowed)) },
+    ]);
+}
+
+/// Its backward jumps go through stubs after it.
+fn switch(function: &mut Function, mut instr: Instr, placed: &[bool]) {
+    let mut stubs = std::collections::BTreeMap::new();
+    for label in instr.labels_mut().into_iter().filter(|label| placed[**label]) {
+        *label = *stubs.entry(*label).or_insert_with(|| function.new_label());
+    }
+    function.body.push(instr);
+    for (to, stub) in stubs {
+        function.body.push(Instr::Label(stub));
+        repeat(function, to, None);
+    }
 }

@@ -2,12 +2,16 @@
 //!
 //! The functions of a cycle become one. A call among them pushes a frame with its site's number
 //! and the live variables, and jumps; a return switches over the sites.
+//!
+//! A GPU's threads never meet again in such a tangle. Where the runtime defines `RECONVERGES`, all
+//! these jumps therefore pass through one dispatching loop, where threads that go to the same
+//! place join up, however deep each is.
 
 use std::collections::HashMap;
 
 use super::calls::CallGraph;
 use super::flow::{Live, Liveness};
-use super::halting::OUT_OF_FUEL;
+use super::halting::repeat;
 use crate::translate::code::{Function, FunctionId, Instr, Label, Module, Type, Value, Var};
 
 pub fn remove(module: &mut Module, graph: &CallGraph) {
@@ -78,6 +82,12 @@ struct Merger<'a> {
     result: Var,
     /// How many frames are on the stack.
     depth: Var,
+    /// The number of the place that the dispatcher goes to next.
+    next: Var,
+    /// The dispatcher's places, by number.
+    places: Vec<Label>,
+    /// The end of the dispatching loop.
+    dispatch: Label,
 }
 
 impl<'a> Merger<'a> {
@@ -94,17 +104,20 @@ impl<'a> Merger<'a> {
         }
         merged.parameter_count = merged.variables.len();
         let (result, depth) = (merged.new_variable(Type::I64), merged.new_variable(Type::I32));
-        let mut merger = Merger { merged, members: HashMap::new(), result, depth };
+        let (next, dispatch) = (merged.new_variable(Type::I32), merged.new_label());
+        let (members, places) = (HashMap::new(), Vec::new());
+        let mut merger = Merger { merged, members, result, depth, next, places, dispatch };
         for &id in ids {
             merger.admit(id, &functions[id]);
         }
-        merger.dispatch(entries);
+        merger.enter_from_outside(entries);
         for &id in ids {
             merger.copy_body(id);
         }
         for &id in ids {
             merger.leave(id);
         }
+        merger.dispatcher();
         merger.merged
     }
 
@@ -119,7 +132,7 @@ impl<'a> Merger<'a> {
         );
     }
 
-    fn dispatch(&mut self, entries: &[FunctionId]) {
+    fn enter_from_outside(&mut self, entries: &[FunctionId]) {
         let cases: Vec<_> =
             (0..entries.len() as u32).map(|number| (number, self.merged.new_label())).collect();
         self.emit(Instr::Switch { on: Value::Var(0), default: cases[0].1, cases: cases.clone() });
@@ -135,7 +148,8 @@ impl<'a> Merger<'a> {
     fn copy_body(&mut self, id: FunctionId) {
         let Member { function, first_variable, first_label, start, leave, .. } = self.members[&id];
         let liveness = Liveness::of(function);
-        self.merged.body.extend([Instr::Label(start), OUT_OF_FUEL]);
+        let spend_fuel = Instr::LeaveIf("!RECONVERGES && !may_repeat(c, 1)");
+        self.merged.body.extend([Instr::Label(start), spend_fuel]);
         for &local in liveness.at_entry.range(function.parameter_count..) {
             self.emit(Instr::copy(
                 first_variable + local,
@@ -143,12 +157,26 @@ impl<'a> Merger<'a> {
             ));
         }
         let mut across_calls = liveness.across_calls.into_iter();
+        // For each label so far, whether a recursive call has come since.
+        let mut spans_call = HashMap::new();
         for instr in &function.body {
             let live = instr.callee().and_then(|_| across_calls.next()).unwrap_or_default();
             match moved(instr, first_variable, first_label) {
                 Instr::Call { target, callee, arguments } if self.members.contains_key(&callee) => {
                     let live = live.iter().map(|variable| first_variable + variable).collect();
                     self.call(target, callee, &arguments, &live);
+                    spans_call.values_mut().for_each(|spans| *spans = true);
+                }
+                Instr::Label(label) => {
+                    spans_call.insert(label, false);
+                    self.emit(Instr::Label(label));
+                }
+                Instr::Jump { to, condition } if spans_call.get(&to) == Some(&true) => {
+                    let (again, onward) = (self.merged.new_label(), self.merged.new_label());
+                    self.emit(Instr::Jump { to: again, condition });
+                    self.merged.body.extend([Instr::jump(onward), Instr::Label(again)]);
+                    self.go_to(to);
+                    self.emit(Instr::Label(onward));
                 }
                 Instr::Return(value) => {
                     if let Some(value) = value {
@@ -168,9 +196,8 @@ impl<'a> Merger<'a> {
     fn call(&mut self, target: Option<Var>, callee: FunctionId, arguments: &[Value], live: &Live) {
         let (places, frame_size) = self.frame_layout(live);
         let resume = self.merged.new_label();
-        let sites = &mut self.members.get_mut(&callee).expect("it is a member").sites;
-        let site = sites.len();
-        sites.push((site as u32, resume));
+        let site = self.number_of(resume);
+        self.members.get_mut(&callee).expect("it is a member").sites.push((site as u32, resume));
 
         self.emit(Instr::compute(None, "push_frame(c, $0, $1)", &[small(frame_size), small(site)]));
         let bits = self.merged.new_variable(Type::I64);
@@ -227,21 +254,54 @@ impl<'a> Merger<'a> {
                 .zip(copies)
                 .map(|(parameter, copy)| Instr::copy(parameter, Value::Var(copy))),
         );
-        body.push(Instr::jump(start));
+        self.go_to(start);
+    }
+
+    fn number_of(&mut self, place: Label) -> usize {
+        self.places.iter().position(|&known| known == place).unwrap_or_else(|| {
+            self.places.push(place);
+            self.places.len() - 1
+        })
+    }
+
+    fn go_to(&mut self, place: Label) {
+        let number = small(self.number_of(place));
+        self.emit(Instr::copy(self.next, number));
+        self.dispatch_if_reconverging();
+        self.emit(Instr::jump(place));
+    }
+
+    fn dispatch_if_reconverging(&mut self) {
+        let reconverges = self.merged.new_variable(Type::I32);
+        self.emit(Instr::compute(Some(reconverges), "RECONVERGES", &[]));
+        self.emit(Instr::Jump { to: self.dispatch, condition: Some(Value::Var(reconverges)) });
+    }
+
+    fn dispatcher(&mut self) {
+        let (top, done) = (self.merged.new_label(), self.merged.new_label());
+        let cases = (0..).zip(self.places.iter().copied()).collect();
+        self.emit(Instr::Label(top));
+        self.emit(Instr::Switch { on: Value::Var(self.next), cases, default: done });
+        self.emit(Instr::Label(self.dispatch));
+        repeat(&mut self.merged, top, None);
+        self.merged.body.extend([Instr::Label(done), Instr::Trap]);
     }
 
     fn leave(&mut self, id: FunctionId) {
         let (nested, corrupt) = (self.merged.new_label(), self.merged.new_label());
-        let site = self.merged.new_variable(Type::I32);
         let member = &self.members[&id];
+        let cases = member.sites.clone();
         self.merged.body.extend([
             Instr::Label(member.leave),
             Instr::Jump { to: nested, condition: Some(Value::Var(self.depth)) },
             Instr::Return(Some(Value::Var(self.result))),
             Instr::Label(nested),
             Instr::compute(Some(self.depth), "$0 - 1", &[Value::Var(self.depth)]),
-            Instr::compute(Some(site), "saved_in_frame(c, 0, 4)", &[]),
-            Instr::Switch { on: Value::Var(site), cases: member.sites.clone(), default: corrupt },
+            Instr::compute(Some(self.next), "saved_in_frame(c, 0, 4)", &[]),
+        ]);
+        self.dispatch_if_reconverging();
+        self.merged.body.extend([
+            Instr::Switch { on: Value::Var(self.next), cases, default: corrupt },
             Instr::Label(corrupt),
             Instr::Trap,
         ]);

@@ -1,0 +1,189 @@
+//! The five rules: the native build is the arbiter.
+
+use std::process::Command;
+
+use super::{cell, counts, failed_ids, program, run_on, suite};
+
+const THOUSAND: &str = "{generate: {args: [{from: 1, to: 1000}]}}";
+const ECHO: &str = r#"printf("%ld\n", n);"#;
+const WRONG_ON_TENS: &str = r#"printf("%ld\n", n + (n % 10 == 0));"#;
+
+fn against_echo(body: &str, cases: &str, more: &str) -> super::Sandbox {
+    let sandbox = suite(&program(body), cases, &format!("{{reference: {{files: [r.c]}}, {more}}}"));
+    sandbox.write("suite/r.c", program(ECHO));
+    sandbox
+}
+
+#[test]
+fn failures_past_the_limit_are_counted_alike_for_every_size() {
+    let sandbox = against_echo(WRONG_ON_TENS, THOUSAND, "max_failures: 3");
+    let sizes = ["--set", "work_group=1,8", "--set", "batch=7,auto"];
+    let run = sandbox
+        .run(&[&["suite", "--set", "device=host,opencl"][..], &sizes].concat())
+        .expect_status(1);
+    assert_eq!(run.cells().len(), 6);
+    for cell in run.cells() {
+        let names = [
+            "total",
+            "passed",
+            "failed",
+            "unconfirmed",
+            "on_device",
+            "on_native",
+            "audited",
+            "output_checked",
+        ];
+        assert_eq!(counts(cell, names), [1000, 900, 3, 97, 997, 3, 64, 1000]);
+        assert_eq!(failed_ids(cell), [10, 20, 30]);
+    }
+}
+
+#[test]
+fn a_failure_shows_its_case_and_can_be_replayed() {
+    let sandbox = suite(
+        &program(WRONG_ON_TENS),
+        r#"{list: [{id: ten, args: ["10", "it's $HOME"], stdout: "10\n"}]}"#,
+        "{}",
+    );
+    let run = run_on(&sandbox, "host").expect_status(1);
+    let failure = &cell(&run)["cases"]["failures"][0];
+    assert_eq!(
+        (&failure["expected"]["stdout"], &failure["actual"]["stdout"]),
+        (&"10\n".into(), &"11\n".into())
+    );
+    let replay = failure["replay"].as_str().unwrap();
+    assert!(run.printed.contains(replay), "{}", run.printed);
+    assert_eq!(Command::new("bash").args(["-c", replay]).output().unwrap().stdout, b"11\n");
+}
+
+#[test]
+fn a_device_does_not_get_to_accuse_unless_it_is_under_test() {
+    let wrong_under_clang = "#ifdef __clang__\nn += n == 500;\n#endif\n".to_owned() + ECHO;
+    let run = run_on(&against_echo(&wrong_under_clang, THOUSAND, ""), "host").expect_status(0);
+    assert_eq!(counts(cell(&run), ["passed", "diverged", "on_native"]), [1000, 1, 1]);
+    assert!(run.printed.contains("diverged"), "{}", run.printed);
+
+    let strict = run_on(&against_echo(&wrong_under_clang, THOUSAND, "strict_device: true"), "host");
+    assert_eq!(cell(&strict.expect_status(1))["state"], "FAILURE");
+}
+
+#[test]
+fn the_audit_always_has_the_first_and_the_last_case() {
+    let wrong_natively = "#ifndef __clang__\nn += n == 1 || n == 1000;\n#endif\n".to_owned() + ECHO;
+    let sandbox = against_echo(&wrong_natively, THOUSAND, "audit: 4");
+    let runs = [run_on(&sandbox, "host"), run_on(&sandbox, "host")].map(|run| run.expect_status(1));
+    for run in &runs {
+        assert_eq!(failed_ids(cell(run)), [1, 1000]);
+        assert_eq!(counts(cell(run), ["audited", "passed", "failed"]), [4, 998, 2]);
+    }
+    assert_ne!(counts(cell(&runs[0]), ["audit_seed"]), counts(cell(&runs[1]), ["audit_seed"]));
+}
+
+#[test]
+fn auditing_all_finds_any_disagreement() {
+    let wrong_natively = "#ifndef __clang__\nn += n == 123;\n#endif\n".to_owned() + ECHO;
+    let sandbox =
+        against_echo(&wrong_natively, "{generate: {args: [{from: 1, to: 300}]}}", "audit: all");
+    let run = run_on(&sandbox, "host").expect_status(1);
+    assert_eq!((failed_ids(cell(&run)), counts(cell(&run), ["audited"])), (vec![123], [300]));
+}
+
+#[test]
+fn an_arena_grows_and_then_the_case_runs_natively() {
+    let body = r#"volatile char *p = calloc(n, 1); p[n - 1] = 1; printf("%ld\n", n + p[0]);"#;
+    let sandbox = against_echo(body, "{generate: {args: [[10, 100000, 70000000, 300000000]]}}", "");
+    for cell in run_on(&sandbox, "host,opencl").expect_status(0).cells() {
+        assert_eq!(counts(cell, ["passed", "on_device", "on_native"]), [4, 3, 1]);
+    }
+}
+
+#[test]
+fn long_outputs_and_long_loops_stay_on_the_device() {
+    let source =
+        program("for (volatile long i = 0; i < n; i++) if (i % 1000 == 0) putchar('a' + i % 26);");
+    let sandbox =
+        suite(&source, "{generate: {args: [[1, 90000, 5000000]]}}", "{reference: {files: [p.c]}}");
+    for cell in run_on(&sandbox, "host,opencl").expect_status(0).cells() {
+        assert_eq!(counts(cell, ["passed", "on_device"]), [3, 3]);
+    }
+}
+
+#[test]
+fn an_endless_case_fails_by_its_native_time_out() {
+    let sandbox = against_echo(
+        &format!("while (n == 2); {ECHO}"),
+        "{generate: {args: [[1, 2]]}, timeout: 0.3}",
+        "",
+    );
+    let run = run_on(&sandbox, "host").expect_status(1);
+    assert_eq!(cell(&run)["cases"]["failures"][0]["note"], "did not end within 0.3 s");
+}
+
+#[test]
+fn what_cannot_be_translated_runs_natively_and_says_why() {
+    let body = r#"volatile long double x = n; printf("%.0Lf\n", x);"#;
+    let run =
+        run_on(&against_echo(body, "{generate: {args: [[1, 2]]}}", ""), "opencl").expect_status(0);
+    assert_eq!(cell(&run)["device"]["kind"], "native");
+    assert!(run.printed.contains("uses long double"), "{}", run.printed);
+
+    run_on(&against_echo(body, "{generate: {args: [[1, 2]]}}", "strict_device: true"), "host")
+        .expect_status(1);
+
+    let endless =
+        run_on(&against_echo(body, "{generate: {args: [{from: 0, to: 4294967295}]}}", ""), "host");
+    assert_eq!(cell(&endless)["state"], "ERR_OTHER");
+    assert!(endless.printed.contains("the fall-back would take"), "{}", endless.printed);
+}
+
+#[test]
+fn a_reference_that_crashes_ends_the_cell() {
+    let sandbox = against_echo(ECHO, THOUSAND, "");
+    sandbox.write("suite/r.c", program(&format!("if (n == 77) abort(); {ECHO}")));
+    let run = run_on(&sandbox, "host").expect_status(1);
+    assert_eq!(cell(&run)["state"], "ERR_OTHER");
+    assert_eq!(cell(&run)["reason"], "the reference died of SIGABRT on case 77");
+}
+
+#[test]
+fn no_case_sees_what_an_earlier_one_left() {
+    let body = r#"
+        static int calls, table[300] = {5};
+        volatile char stack[200], *heap = malloc(500);
+        long seen = calls++ + table[0]++ - 5 + table[n % 299 + 1]++;
+        #ifdef __clang__
+        seen += stack[n % 200] + heap[n % 500];
+        #endif
+        for (int i = 0; i < 500; i++) stack[i % 200] = heap[i] = 1;
+        printf("%ld\n", n + seen);"#;
+    let sandbox = against_echo(body, THOUSAND, "strict_device: true");
+    assert_eq!(run_on(&sandbox, "host,opencl").expect_status(0).cells().len(), 2);
+}
+
+#[test]
+fn devices_and_the_native_build_agree_on_loose_newlines() {
+    let outputs = ["a", "a\n", "a\r\n", "a\n\n", "a\r", "a\r\r\n", "a\r\nb", "a\nb\r\n", ""];
+    let expected = ["a\n", "a\n\n", "a\r\nb", "a\r\r\n"];
+    let source =
+        "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) >= 0;) putchar(c); }";
+    let sandbox = suite(source, "{dir: cases}", "{strict_device: true, audit: all}");
+    for (number, (output, expected)) in
+        expected.iter().flat_map(|e| outputs.map(|o| (o, e))).enumerate()
+    {
+        sandbox.write(&format!("suite/cases/{}.in", number + 100), output);
+        sandbox.write(&format!("suite/cases/{}.out", number + 100), expected);
+    }
+    for cell in run_on(&sandbox, "host,native").cells() {
+        assert_eq!(counts(cell, ["passed", "diverged"]), [8, 0]);
+        assert_eq!(cell["reason"], "28 of 36 cases failed");
+    }
+}
+
+#[test]
+fn a_bad_line_deep_in_a_file_is_bad_input() {
+    let sandbox = suite(&program(ECHO), "{file: cases.jsonl}", "{}");
+    let line = "{\"args\": [\"1\"], \"stdout\": \"1\\n\"}\n";
+    sandbox.write("suite/cases.jsonl", line.repeat(200_000) + "{\"arg\": []}\n");
+    let run = run_on(&sandbox, "host").expect_status(2);
+    assert!(run.printed.contains("cases.jsonl:200001"), "{}", run.printed);
+}
