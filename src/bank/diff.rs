@@ -9,6 +9,7 @@ use super::change::{Change, ChangeKind};
 use super::drift;
 use super::environment::{self, EnvironmentChange};
 use super::history::History;
+use super::noise::Purpose;
 use super::run::Run;
 use super::snapshot::{Snapshot, Standing};
 use super::store::Bank;
@@ -44,7 +45,12 @@ impl Diff {
             let was = earlier.find(name).map(|was| &was.outcome);
             found.extend(state_changes(name, was, now));
             if now.state == State::Success && was.is_some_and(|was| was.state == State::Success) {
-                found.extend(drift::find(name, now, &history.recent_successes(name)?));
+                found.extend(drift::find(
+                    name,
+                    now,
+                    &history.recent_successes(name)?,
+                    Purpose::Diff,
+                ));
             }
         }
         let is_gone = |test: &&Standing| !after.is_partial && after.find(test.name()).is_none();

@@ -2,7 +2,7 @@
 //! recent successes, newest first.
 
 use super::change::{Change, ChangeKind};
-use super::noise::Usual;
+use super::noise::{Purpose, Usual};
 use super::summary::{Outcome, Reading};
 use crate::results::{Better, State};
 
@@ -27,14 +27,21 @@ pub fn may_regress(now: &Outcome) -> bool {
 }
 
 pub fn is_suspect(now: &Outcome, past: &[Outcome]) -> bool {
-    let usual = departure(&comparable_times(now, past), now.time_s, REPEATED.caution);
+    let usual =
+        departure(&comparable_times(now, past), now.time_s, REPEATED.caution, Purpose::Alarm);
     usual.is_some_and(|usual| now.time_s - usual > REPEATED.smallest_s)
 }
 
-pub fn find(name: &str, now: &Outcome, past: &[Outcome]) -> impl Iterator<Item = Change> + use<> {
+pub fn find(
+    name: &str,
+    now: &Outcome,
+    past: &[Outcome],
+    purpose: Purpose,
+) -> impl Iterator<Item = Change> + use<> {
     let metrics = now.measures().metrics.iter();
-    let metrics = metrics.filter_map(|(metric, &reading)| of_metric(name, metric, reading, past));
-    of_time(name, now, past).into_iter().chain(metrics.collect::<Vec<_>>())
+    let metrics =
+        metrics.filter_map(|(metric, &reading)| of_metric(name, metric, reading, past, purpose));
+    of_time(name, now, past, purpose).into_iter().chain(metrics.collect::<Vec<_>>())
 }
 
 /// A cell that was given more cases is not slower.
@@ -43,29 +50,35 @@ fn comparable_times(now: &Outcome, past: &[Outcome]) -> Vec<f64> {
     past.iter().filter(is_same_work).map(|past| past.time_s).collect()
 }
 
-fn of_time(name: &str, now: &Outcome, past: &[Outcome]) -> Option<Change> {
+fn of_time(name: &str, now: &Outcome, past: &[Outcome], purpose: Purpose) -> Option<Change> {
     let times = comparable_times(now, past);
     let fastest = now.measures().fastest_s;
     let standard = if fastest.is_some() { REPEATED } else { ALONE };
-    let usual = departure(&times, now.time_s, standard.caution)?;
+    let usual = departure(&times, now.time_s, standard.caution, purpose)?;
     if usual - now.time_s > standard.smallest_s {
         return Some(Change::of_time(ChangeKind::Faster, name, usual, now.time_s));
     }
-    let spread = Usual::of(&times, standard.caution)?;
+    let spread = Usual::of(&times, standard.caution, purpose)?;
     let is_slower = now.time_s - usual > standard.smallest_s
         && fastest.is_none_or(|fastest| spread.excess(fastest) > SLOW_AT_BEST);
     is_slower.then(|| Change::of_time(ChangeKind::Slower, name, usual, now.time_s))
 }
 
 /// A tolerance is measured from the last success. Without one, the metric's own noise decides.
-fn of_metric(name: &str, metric: &str, now: Reading, past: &[Outcome]) -> Option<Change> {
+fn of_metric(
+    name: &str,
+    metric: &str,
+    now: Reading,
+    past: &[Outcome],
+    purpose: Purpose,
+) -> Option<Change> {
     let readings = past.iter().filter_map(|past| past.measures().metrics.get(metric));
     let values: Vec<f64> = readings.map(|reading| reading.value).collect();
     let is_beyond =
         |last: f64, percent: f64| (now.value - last).abs() > last.abs() * percent / 100.0;
     let was = match now.tolerance {
         Some(percent) => values.first().copied().filter(|&last| is_beyond(last, percent))?,
-        None => departure(&values, now.value, ALONE.caution)?,
+        None => departure(&values, now.value, ALONE.caution, purpose)?,
     };
     let is_worse = (now.value > was) == (now.better? == Better::Lower);
     let kind = if is_worse { ChangeKind::MetricWorse } else { ChangeKind::MetricBetter };
@@ -73,7 +86,7 @@ fn of_metric(name: &str, metric: &str, now: Reading, past: &[Outcome]) -> Option
 }
 
 /// The usual level, if `now` has moved away from the last value and beyond the level's margin.
-fn departure(past: &[f64], now: f64, caution: f64) -> Option<f64> {
+fn departure(past: &[f64], now: f64, caution: f64, purpose: Purpose) -> Option<f64> {
     let last = past.first().copied().filter(|&last| last != now)?;
     // Each turns the move into a rise, and undoes itself. Halving is as large a move as doubling.
     let turn: fn(f64) -> f64 = if now > last {
@@ -83,7 +96,7 @@ fn departure(past: &[f64], now: f64, caution: f64) -> Option<f64> {
     } else {
         |value| -value
     };
-    let usual = Usual::of(&past.iter().copied().map(turn).collect::<Vec<_>>(), caution)?;
+    let usual = Usual::of(&past.iter().copied().map(turn).collect::<Vec<_>>(), caution, purpose)?;
     (usual.excess(turn(now)) > 1.0).then(|| turn(usual.level))
 }
 
@@ -103,7 +116,8 @@ mod tests {
             result.time_s = median(&result.times_s).unwrap();
         }
         let now = Outcome::of(&result);
-        let is_reported = find("", &now, past).any(|change| change.kind.is_regression());
+        let is_reported =
+            find("", &now, past, Purpose::Alarm).any(|change| change.kind.is_regression());
         (now, is_reported)
     }
 

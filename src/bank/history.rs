@@ -9,6 +9,7 @@ use git2::Oid;
 use super::change::{Change, ChangeKind, figure};
 use super::drift;
 use super::environment::{self, EnvironmentChange};
+use super::noise::Purpose;
 use super::run::Run;
 use super::store::Bank;
 use super::summary::{self, Outcome, Summary};
@@ -55,7 +56,12 @@ impl History {
                 found.push(change);
             }
             if drift::may_regress(&now) {
-                let drifts = drift::find(&result.name, &now, &self.recent_successes(&result.name)?);
+                let drifts = drift::find(
+                    &result.name,
+                    &now,
+                    &self.recent_successes(&result.name)?,
+                    Purpose::Alarm,
+                );
                 found.extend(drifts.filter(|change| change.kind.is_regression()));
             }
         }

@@ -5,8 +5,25 @@ const SMALLEST_CHANGE: f64 = 0.15;
 /// The same when there is one past value, which says nothing of noise. It shrinks with each more.
 const SMALLEST_CHANGE_FROM_ONE: f64 = 0.45;
 const DEVIATIONS: f64 = 2.5;
-/// An improvement becomes the level once it has held this many times.
-const LASTING: usize = 3;
+
+/// What a value is compared for.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    /// One lucky night must not set a level that the next one fails to meet.
+    Alarm,
+    /// The earlier run is taken at its word.
+    Diff,
+}
+
+impl Purpose {
+    /// How many times an improvement must hold to become the level.
+    fn lasting(self) -> usize {
+        match self {
+            Purpose::Alarm => 3,
+            Purpose::Diff => 1,
+        }
+    }
+}
 
 /// For values of which higher is worse.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +35,7 @@ pub struct Usual {
 
 impl Usual {
     /// `past` is newest first. `caution` widens the margin for noise.
-    pub fn of(past: &[f64], caution: f64) -> Option<Self> {
+    pub fn of(past: &[f64], caution: f64, purpose: Purpose) -> Option<Self> {
         let fraction =
             f64::max(caution * SMALLEST_CHANGE, SMALLEST_CHANGE_FROM_ONE / past.len() as f64);
         let chance = caution * DEVIATIONS * deviation(past);
@@ -26,7 +43,8 @@ impl Usual {
         let level = median(past)?;
         let overall = Usual { level, margin: around(level).margin / caution };
         // A change that was reported once is the level from then on.
-        let stepped = overall.step(past, 1.0, 1).or_else(|| overall.step(past, -1.0, LASTING));
+        let stepped =
+            overall.step(past, 1.0, 1).or_else(|| overall.step(past, -1.0, purpose.lasting()));
         Some(around(stepped.unwrap_or(level)))
     }
 

@@ -30,7 +30,7 @@ pub struct Filter {
 /// The results of one run that a filter admits.
 pub struct Matches {
     tests: TestList,
-    found: Vec<(usize, Outcome)>,
+    positions: Vec<usize>,
 }
 
 impl Bank {
@@ -79,15 +79,16 @@ impl Filter {
 
     pub fn apply(&self, bank: &Bank, run: &Run) -> Result<Matches> {
         let tests = bank.tests(run)?;
-        let admits_state = |state: &State| self.states.is_empty() || self.states.contains(state);
-        let mut found = Vec::new();
-        if run.counts.keys().any(admits_state) {
-            let summary = bank.summary(run)?;
-            let named = (0..tests.len()).filter(|&position| self.admits(&tests[position]));
-            found.extend(named.map(|position| (position, summary.outcome(position))));
-            found.retain(|(_, outcome)| admits_state(&outcome.state));
+        let mut positions = Vec::new();
+        if self.states.is_empty() || self.states.iter().any(|state| run.counts.contains_key(state))
+        {
+            positions.extend((0..tests.len()).filter(|&position| self.admits(&tests[position])));
         }
-        Ok(Matches { tests, found })
+        if !self.states.is_empty() && !positions.is_empty() {
+            let summary = bank.summary(run)?;
+            positions.retain(|&position| self.states.contains(&summary.outcome(position).state));
+        }
+        Ok(Matches { tests, positions })
     }
 }
 
@@ -101,7 +102,8 @@ pub fn tags_admit(rules: &[String], has_tag: impl Fn(&str) -> bool) -> bool {
 }
 
 impl Matches {
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Outcome)> {
-        self.found.iter().map(|(position, outcome)| (&*self.tests[*position].name, outcome))
+    /// Each name, and its position in the run's summary.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.positions.iter().map(|&position| (&*self.tests[position].name, position))
     }
 }

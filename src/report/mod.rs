@@ -62,7 +62,7 @@ pub fn write(bank: &Bank, series: &[&Series], last: usize, folder: &Path) -> Res
             folder.add(format!("matrices-{number}-{page}"), &render::script_json(&html?)?)?;
         }
         sections.push(context! {
-            overview => Serde(overview::of(subject)),
+            overview => Serde(overview::of(subject, &results)),
             matrices => first_page,
             more_pages => matrices.len().div_ceil(MATRICES_A_PAGE).saturating_sub(1),
         });

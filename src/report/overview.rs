@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Subject;
 use crate::bank::{Change, ChangeKind, Counts, EnvironmentChange, Run, Standing, count, facts};
-use crate::results::State;
+use crate::results::{State, TestResult};
 
 /// The table of tests lists the rest.
 const MOST_CHANGES_LISTED: usize = 25;
@@ -21,6 +21,9 @@ pub struct Overview<'a> {
     previous: Option<&'a Run>,
     regressions: usize,
     changes: Vec<ChangeGroup<'a>>,
+    /// The first of those that were failing already, or of all in a first run.
+    failing: Vec<&'a TestResult>,
+    unlisted_failing: usize,
     environment_changes: &'a [EnvironmentChange],
     environment: BTreeMap<String, String>,
     all: Tally,
@@ -49,7 +52,7 @@ struct Tally {
     states: Vec<(State, usize)>,
 }
 
-pub fn of<'a>(subject: &'a Subject) -> Overview<'a> {
+pub fn of<'a>(subject: &'a Subject, results: &'a [TestResult]) -> Overview<'a> {
     let (run, diff) = (&subject.series.latest, subject.diff.as_ref());
     let tests = &subject.snapshot.tests;
     let group = |(kind, all): (ChangeKind, &'a [Change])| ChangeGroup {
@@ -66,7 +69,15 @@ pub fn of<'a>(subject: &'a Subject) -> Overview<'a> {
         Tally::new(name, &run.counts, run.info.time_s)
     };
     let recent = &subject.runs[subject.runs.len().saturating_sub(RUNS_IN_TREND)..];
+    let newly_failing = diff.map_or(&[][..], |diff| &diff.changes[&ChangeKind::NewlyFailing]);
+    let is_old_failure = |result: &&TestResult| {
+        result.state.fails_run()
+            && newly_failing.binary_search_by_key(&&result.name, |change| &change.name).is_err()
+    };
+    let mut failing = results.iter().filter(is_old_failure);
     Overview {
+        failing: failing.by_ref().take(MOST_CHANGES_LISTED).collect(),
+        unlisted_failing: failing.count(),
         name: &subject.series.name,
         run,
         run_count: subject.run_count,

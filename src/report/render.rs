@@ -15,7 +15,7 @@ pub fn templates() -> Result<Environment<'static>> {
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     templates.set_auto_escape_callback(|_| AutoEscape::Html);
     templates.add_filter("duration", duration);
-    templates.add_filter("figure", figure);
+    templates.add_filter("ratio", ratio);
     templates.add_filter("metric_prefix", metric_prefix);
     templates.add_filter("fragment", |text: &str| {
         utf8_percent_encode(text, NON_ALPHANUMERIC).to_string()
@@ -41,6 +41,10 @@ fn duration(seconds: f64) -> String {
         ..600.0 => format!("{} s", figure(seconds)),
         _ => format!("{} min", figure(seconds / 60.0)),
     }
+}
+
+fn ratio(value: f64) -> String {
+    if (0.1..1.0).contains(&value) { format!("{value:.2}×") } else { figure(value) + "×" }
 }
 
 fn metric_prefix(value: f64) -> String {

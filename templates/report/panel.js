@@ -8,7 +8,7 @@ async function panelContent(series, name) {
   try {
     const test = testsOf(series).find((candidate) => candidate.name === name);
     if (!test) throw new Error(`${series.name} has no such test.`);
-    return html("article", {}, title, testSections(series, test, await detailOf(series, test)));
+    return html("article", { tabindex: -1, autofocus: "" }, title, testSections(series, test, await detailOf(series, test)));
   } catch (error) {
     return html("article", {}, title, html("p", { class: "bad" }, error.message));
   }

@@ -44,7 +44,7 @@ function plot(points, format) {
   };
   const dot = (point) => svg("circle", { class: point.state.name, cx: x(point), cy: y(point.value), r: passed(point) ? 2.5 : 3.5 });
   const stateMark = (point) =>
-    svg("rect", { class: point.state.name, x: x(point) - pitch / 2, y: PLOT.bottom + 10, width: pitch > 4 ? pitch - 1 : pitch + 0.5, height: 7 });
+    svg("rect", { class: point.state.name, x: x(point) - pitch / 2, y: PLOT.bottom + 10, width: pitch > 4 ? pitch - 1 : pitch + 1.5, height: 7 });
   const date = (point, at, anchor) => svg("text", { x: at, y: PLOT.height - 10, "text-anchor": anchor }, localDay(point.run.started));
 
   const cursor = svg("line", { class: "cursor", y1: PLOT.top, y2: PLOT.bottom, visibility: "hidden" });
@@ -63,7 +63,7 @@ function plot(points, format) {
     points.filter((point) => point.step && point.run.changes.length).map((point) => marker(point.run, x(point) - pitch / 2)),
     [...new Set(measured.map((point) => point.run.host))].map(curve),
     measured.filter((point) => points.length <= MOST_DOTS || !passed(point)).map(dot),
-    points.filter((point) => point.state).map(stateMark),
+    points.filter((point) => point.state).sort((a, b) => passed(b) - passed(a)).map(stateMark),
     date(points[0], PLOT.left, "start"),
     points.length > 1 && date(points.at(-1), PLOT.right, "end"),
     cursor,

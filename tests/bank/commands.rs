@@ -103,6 +103,19 @@ fn diff_sorts_changes_by_kind() {
 }
 
 #[test]
+fn diff_shows_a_slowdown_s_undoing() {
+    let sandbox = Sandbox::default();
+    for (time, day) in [1.0, 1.0, 1.0, 1.0, 2.0, 1.0].into_iter().zip(0..) {
+        sandbox.commit(&night(day), &[passed("a", time)]);
+    }
+    assert_eq!(
+        column(&sandbox.json("bank diff")["faster"], "detail"),
+        ["1.00 s, was 2.00 s (-50%)"]
+    );
+    assert!(sandbox.printed("bank diff p~2 p").contains("No test changed"));
+}
+
+#[test]
 fn a_partial_run_removes_nothing() {
     let sandbox = Sandbox::default();
     sandbox.commit(&night(0), &[passed("a", 1.0), passed("b", 1.0)]);

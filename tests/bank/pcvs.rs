@@ -79,10 +79,16 @@ fn archive(sandbox: &Sandbox, day: u32) -> String {
     outputs.write_all(b"PCVS-START-RAW-OUTPUTYQ==PCVS-START-RAW-OUTPUTaGkK").unwrap();
     let job = job("t", 3, json!({"file": "jobs-0.bz2", "offset": 25, "length": 25}));
     sandbox
-        .write("pcvsrun/conf.yml", format!("validation:\n  datetime: 2026-01-0{day} 02:00:00.5\n"))
+        .write(
+            "pcvsrun/conf.yml",
+            format!("validation: {{datetime: 2026-01-0{day} 02:00:00.5, target_bank: x@y}}"),
+        )
         .write("pcvsrun/rawdata/jobs-0.json", json!({"id": job}).to_string())
         .write("pcvsrun/rawdata/jobs-0.bz2", outputs.finish().unwrap())
-        .write("pcvsrun/rawdata/views.json", r#"{"status": {"SUCCESS": ["id"], "FAILURE": []}}"#);
+        .write(
+            "pcvsrun/rawdata/views.json",
+            r#"{"status": {"SUCCESS": ["id"], "HARD_TIMEOUT": []}}"#,
+        );
     let name = format!("day{day}.tar.gz");
     succeed(Command::new("tar").args(["czf", &name, "pcvsrun"]).current_dir(sandbox.path("")));
     name
@@ -101,4 +107,5 @@ fn archives_take_their_places_by_date() {
     assert_eq!(column(&shown["history"], "state"), ["SUCCESS"; 3]);
     let started = [3, 2, 1].map(|day| format!("2026-01-0{day}T02:00:00Z"));
     assert_eq!(column(&shown["history"], "started"), started);
+    assert_eq!(sandbox.json("bank import day1.tar.gz"), json!({"x/pcvs-imported": 1}));
 }

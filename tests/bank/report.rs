@@ -82,6 +82,17 @@ fn series_are_side_by_side() {
     assert!(tests.contains("mpi/scatter_n8") && !tests.contains("mpi/bcast_n8"), "{tests}");
 }
 
+#[test]
+fn failures_that_are_not_new_are_listed_too() {
+    let sandbox = Sandbox::default();
+    sandbox.commit(&night(0), &[result("old", Failure), result("young", Success)]);
+    sandbox.commit(&night(1), &[result("old", Failure), result("young", Failure)]);
+    sandbox.printed("report");
+    let page = sandbox.read("gpubench-report/index.html");
+    let listed = between(&page, "Still failing", "</table>");
+    assert!(listed.contains(">old<") && !listed.contains("young"), "{listed}");
+}
+
 fn cell(expression: &str, device: &str, work_group: i64, time_s: f64) -> TestResult {
     let criteria = serde_json::json!({"device": device, "work_group": work_group, "batch": 1024});
     TestResult {

@@ -67,8 +67,12 @@ pub fn read(path: &Path) -> Result<PcvsRun> {
     }
     let views = files.get("views.json").map(|json| parse::<Views>("views.json", json));
     let views = views.transpose()?.unwrap_or_default();
-    let banked_as = validation.target_bank.as_deref().and_then(|bank| bank.split_once('@'));
-    let project = banked_as.map_or("default", |(project, _)| project);
+    // Up to 0.7, which has one kind of time-out, PCVS writes BANK@PROJECT.
+    let project = match validation.target_bank.as_deref().and_then(|bank| bank.split_once('@')) {
+        Some((project, _)) if views.status.contains_key("HARD_TIMEOUT") => project,
+        Some((_, project)) => project,
+        None => "default",
+    };
     // PCVS writes local time, and keeps only the seconds in its banks.
     let started =
         validation.datetime.to_zoned_datetime(TimeZone::system())?.timestamp().as_second();

@@ -43,7 +43,7 @@ pub struct PeriodOptions {
     /// Runs up to this day, time, or age
     #[arg(long, value_name = "WHEN", value_parser = parse_end)]
     until: Option<Timestamp>,
-    /// Only the last N runs of each series
+    /// Only the last N runs; a query takes N of each series
     #[arg(short = 'n', long, value_name = "N")]
     last: Option<usize>,
 }

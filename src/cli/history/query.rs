@@ -122,7 +122,9 @@ fn table_rows(bank: &Bank, run: &Run, filter: &Filter, series_width: usize) -> R
     let start =
         table_start([&run.short_id(), &local_time(run.info.started), &series], series_width);
     let mut rows = String::new();
-    for (name, outcome) in filter.apply(bank, run)?.iter() {
+    let summary = bank.summary(run)?;
+    for (name, position) in filter.apply(bank, run)?.iter() {
+        let outcome = summary.outcome(position);
         writeln!(rows, "{start}{:12}  {:10.3}  {}", outcome.state, outcome.time_s, one_line(name))?;
     }
     Ok(rows.into_bytes())

@@ -27,8 +27,10 @@ impl Log {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let catalogue = self.bank.catalogue()?;
         let series = catalogue.all_matching(&self.series)?;
-        let mut runs = catalogue.bank.runs_in(&series, self.period.period())?;
+        let period = self.period.period();
+        let mut runs = catalogue.bank.runs_in(&series, period)?;
         runs.reverse();
+        runs.truncate(period.last.unwrap_or(usize::MAX));
         if self.output.json { write_json(out, &runs) } else { write_runs(out, &runs) }
     }
 }
