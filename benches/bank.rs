@@ -50,6 +50,8 @@ impl Bench {
             commits.push(seconds(|| self.bank("long")?.commit(&night(day), &results))?);
         }
         self.check("open and commit 2,000 results, median (s)", median(&commits).unwrap(), 0.2);
+        let mean = commits.iter().sum::<f64>() / commits.len() as f64;
+        self.check("the same, mean with repacking (s)", mean, 0.2);
         let test = name(TESTS / 2);
         for (what, command, limit) in [
             ("show", "bank show", 0.05),

@@ -60,7 +60,7 @@ impl Destination {
     pub fn commit(&self, run: &RunInfo, results: &[TestResult]) -> Result<Committed> {
         let series = series_name(run);
         let id = self.bank.append(&series, run, results)?.to_string();
-        self.bank.tidy_in_background();
+        self.bank.tidy();
         Ok(Committed { series, id })
     }
 }

@@ -1,7 +1,6 @@
 //! The `git` command, for what libgit2 is not built to do here: reach remotes, and merge packs.
 
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
@@ -11,11 +10,13 @@ use super::store::Bank;
 /// Each run adds a pack, and looking an object up tries them all.
 const MOST_PACKS: usize = 100;
 
-const SETTINGS: [&str; 5] = [
+const SETTINGS: [&str; 6] = [
     // Results are stored as deltas already, and searching for better ones takes minutes.
     "pack.window=0",
     "transfer.unpackLimit=1",
     "fetch.fsckObjects=true",
+    // Any member of a shared bank's group can write to its hooks.
+    "core.hooksPath=/dev/null",
     "gc.auto=0",
     "maintenance.auto=false",
 ];
@@ -43,25 +44,23 @@ impl Bank {
         Ok(git)
     }
 
-    /// Has git merge the small packs once there are many, without waiting for it. If git is
-    /// missing or is stopped, the bank is only slower to read.
-    pub(super) fn tidy_in_background(&self) {
-        let start = || {
+    /// Has git merge the small packs once there are many. If git is missing or is stopped, the bank
+    /// is only slower to read. It waits, since a copy of the bank made meanwhile could lack packs.
+    pub(super) fn tidy(&self) {
+        let repack = || {
             let files = std::fs::read_dir(self.pack_folder())?.flatten();
             let packs =
                 files.filter(|file| file.file_name().as_encoded_bytes().ends_with(b".pack"));
             if packs.count() > MOST_PACKS {
-                // Git inherits the lock as its input, and so holds it until it ends.
+                // Git inherits the lock as its input, and so holds it even if gpubench is killed.
                 let lock = self.lock_file("gpubench-tidy.lock")?;
                 lock.try_lock()?;
-                let mut git = self.git()?;
-                git.args(["repack", "-dnq", "--geometric=2", "--no-write-bitmap-index"]);
-                git.stdin(lock).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
-                git.spawn()?;
+                let options = ["repack", "-dnq", "--geometric=2", "--no-write-bitmap-index"];
+                run(self.git()?.args(options).stdin(lock))?;
             }
             anyhow::Ok(())
         };
-        start().ok();
+        repack().ok();
     }
 }
 

@@ -102,7 +102,7 @@ impl Bank {
         for series in self.fetch(address)?.into_iter().filter(is_wanted) {
             moved.insert(series.name.clone(), self.merge(&series.name, series.tip)?);
         }
-        self.tidy_in_background();
+        self.tidy();
         Ok(moved)
     }
 

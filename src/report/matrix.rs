@@ -25,6 +25,7 @@ struct Device<'a> {
     name: String,
     /// Its fastest cell that passed, or else its fastest.
     best: Cell<'a>,
+    top_rates: TopRates,
     work_groups: Vec<String>,
     /// A row per batch size.
     rows: Vec<(String, Vec<Option<Cell<'a>>>)>,
@@ -39,13 +40,24 @@ struct Cell<'a> {
     work_group: String,
     batch: String,
     time_s: f64,
-    /// Cases a second.
-    rate: f64,
-    /// Over the best cell on `host`: in all, and in the kernel alone.
-    speed_up: Option<f64>,
-    kernel_speed_up: Option<f64>,
+    whole: Speed,
+    kernel: Speed,
     /// Build, upload, kernel, download and the rest, in seconds.
     split: [f64; 5],
+}
+
+#[derive(Clone, Copy, Serialize)]
+struct Speed {
+    /// Cases a second, or 0 if that was not timed.
+    rate: f64,
+    /// Over the best cell on `host`.
+    over_host: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct TopRates {
+    whole: f64,
+    kernel: f64,
 }
 
 /// Sorts numbers by value, and before words such as `auto`.
@@ -80,7 +92,7 @@ fn matrix<'a>(title: String, results: &[&'a TestResult]) -> Matrix<'a> {
         .for_each(|result| devices.entry(axis(result, DEVICE).1).or_default().push(result));
     let devices = devices.into_iter().filter_map(|(name, results)| device(name, &results, host));
     let mut devices: Vec<Device> = devices.collect();
-    devices.sort_by(|a, b| b.best.rate.total_cmp(&a.best.rate));
+    devices.sort_by(|a, b| b.best.whole.rate.total_cmp(&a.best.whole.rate));
     Matrix {
         title,
         cases: total(results[0]),
@@ -102,8 +114,10 @@ fn device<'a>(
         let at = |group: &Axis| cells.get(&(batch.clone(), group.clone())).map(|r| cell(r, host));
         (batch.1.clone(), work_groups.iter().map(at).collect())
     };
+    let top = |rate: fn(&TestResult) -> f64| results.iter().map(|r| rate(r)).fold(0.0, f64::max);
     Some(Device {
         name,
+        top_rates: TopRates { whole: top(rate), kernel: top(kernel_rate) },
         best: cell(best(results.iter().copied())?, host),
         rows: batches.into_iter().map(row).collect(),
         work_groups: work_groups.into_iter().map(|group| group.1).collect(),
@@ -115,6 +129,10 @@ fn cell<'a>(result: &'a TestResult, host: Option<&TestResult>) -> Cell<'a> {
     let Timing { translate_s, compile_s, upload_s, kernel_s, download_s, .. } = timing;
     let build_s = translate_s + compile_s;
     let rest_s = (result.time_s - build_s - upload_s - kernel_s - download_s).max(0.0);
+    let speed = |rate: fn(&TestResult) -> f64| Speed {
+        rate: rate(result),
+        over_host: host.map(|host| rate(result) / rate(host)).filter(|ratio| ratio.is_normal()),
+    };
     Cell {
         name: &result.name,
         state: result.state,
@@ -122,9 +140,8 @@ fn cell<'a>(result: &'a TestResult, host: Option<&TestResult>) -> Cell<'a> {
         work_group: axis(result, WORK_GROUP).1,
         batch: axis(result, BATCH).1,
         time_s: result.time_s,
-        rate: rate(result),
-        speed_up: host.map(|host| rate(result) / rate(host)),
-        kernel_speed_up: host.and_then(|host| Some(kernel_rate(result)? / kernel_rate(host)?)),
+        whole: speed(rate),
+        kernel: speed(kernel_rate),
         split: [build_s, upload_s, kernel_s, download_s, rest_s],
     }
 }
@@ -144,10 +161,13 @@ fn total(result: &TestResult) -> u64 {
 }
 
 fn rate(result: &TestResult) -> f64 {
-    if result.time_s > 0.0 { total(result) as f64 / result.time_s } else { 0.0 }
+    cases_a_second(result, result.time_s)
 }
 
-fn kernel_rate(result: &TestResult) -> Option<f64> {
-    let kernel_s = result.timing.as_ref()?.kernel_s;
-    (kernel_s > 0.0).then(|| total(result) as f64 / kernel_s)
+fn kernel_rate(result: &TestResult) -> f64 {
+    cases_a_second(result, result.timing.as_ref().map_or(0.0, |timing| timing.kernel_s))
+}
+
+fn cases_a_second(result: &TestResult, seconds: f64) -> f64 {
+    if seconds > 0.0 { total(result) as f64 / seconds } else { 0.0 }
 }

@@ -1,4 +1,5 @@
-const PLOT = { width: 820, height: 230, left: 62, right: 808, top: 16, bottom: 184 };
+const PLOT_WIDTH = Math.min(820, Math.max(320, innerWidth - 60));
+const PLOT = { width: PLOT_WIDTH, height: 230, left: 62, right: PLOT_WIDTH - 12, top: 16, bottom: 184 };
 const MOST_DOTS = 120;
 const MOST_MARKERS_LISTED = 8;
 

@@ -3,9 +3,8 @@
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gpubench::bank::Destination;
 use walkdir::WalkDir;
 
 use crate::common::Sandbox;
@@ -123,14 +122,9 @@ fn a_shared_bank_stays_open_to_its_group_under_any_umask() {
 #[test]
 fn many_packs_are_merged() {
     let sandbox = Sandbox::default();
-    let bank: Destination = sandbox.bank(DEFAULT_BANK);
+    let bank = sandbox.bank(DEFAULT_BANK);
     for day in 0..101 {
         bank.commit(&night(day), &[passed("a", 1.0), passed("b", day as f64)]).unwrap();
-    }
-    let tidying = fs::File::open(sandbox.default_bank().join("gpubench-tidy.lock")).unwrap();
-    let started = Instant::now();
-    while tidying.try_lock().is_err() && started.elapsed().as_secs() < 60 {
-        std::thread::sleep(Duration::from_millis(20));
     }
     assert!(fs::read_dir(sandbox.default_bank().join("objects/pack")).unwrap().count() < 10);
     bank.commit(&night(101), &[]).unwrap();

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use gpubench::results::State::*;
-use gpubench::results::{CaseCounts, CaseFailure, DeviceInfo, RunInfo, TestResult};
+use gpubench::results::{CaseCounts, CaseFailure, DeviceInfo, RunInfo, TestResult, Timing};
 
 use crate::common::{Sandbox, shipped};
 use crate::fixture::*;
@@ -104,6 +104,7 @@ fn cell(expression: &str, device: &str, work_group: i64, time_s: f64) -> TestRes
             ..DeviceInfo::default()
         }),
         cases: Some(CaseCounts { total: 1_000_000, ..CaseCounts::default() }),
+        timing: Some(Timing { kernel_s: time_s - 0.05, ..Timing::default() }),
         ..passed(&format!("{expression}_{device}{work_group}"), time_s)
     }
 }
@@ -115,9 +116,10 @@ fn a_matrix_shows_rates_and_speed_ups_in_order_of_size() {
     sandbox.commit(&night(0), &cells.map(|(device, size, time)| cell("s/m", device, size, time)));
     sandbox.printed("report");
     let page = sandbox.read("gpubench-report/index.html");
-    let map = between(&page, "<table class=\"heat\">", "</table>");
-    let text = regex::Regex::new(r"(<[^>]*>|\s)+").unwrap().replace_all(map, " ").into_owned();
-    assert!(text.ends_with(" 32 128 1024 4.00 M 8.00× 10.0 M 20.0× "), "{text}");
+    let markup = regex::Regex::new(r"(<[^>]*>|\s)+").unwrap();
+    let first_map = |part| markup.replace_all(between(&page, part, "</table>"), " ");
+    assert_eq!(first_map("of-whole\">"), " gpu 32 128 1024 4.00 M 8.00× 10.0 M 20.0× ");
+    assert_eq!(first_map("of-kernel\">"), " gpu 32 128 1024 5.00 M 9.75× 20.0 M 39.0× ");
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn store(
     }
     if let Some(last) = last {
         *moved.entry(last.series.clone()).or_default() += bank.merge(&last.series, last.id)?;
-        bank.tidy_in_background();
+        bank.tidy();
     }
     Ok(())
 }
