@@ -36,7 +36,7 @@ fn commits_all_land_where_files_cannot_be_locked() {
             let sandbox = &sandbox;
             let commit =
                 move |day: i64| sandbox.commit(&night(writer * 4 + day), &[passed("a", 1.0)]);
-            threads.spawn(move || (0..4).map(commit).count());
+            threads.spawn(move || (0..4).map(commit).for_each(drop));
         }
     });
     assert_eq!(count_runs(&sandbox), 24);

@@ -67,7 +67,7 @@ fn overlapping_sweeps_do_no_harm() {
     let bank = ".local/share/gpubench/banks/default";
     assert_sound(&sandbox.path(bank));
     let runs = sandbox.json(&format!("bank log -b {bank}"));
-    assert!(runs[0].is_object());
+    assert_eq!(runs.as_array().unwrap().len(), 3);
     assert!(runs.as_array().unwrap().iter().all(|run| run["counts"]["SUCCESS"] == 1));
 }
 
