@@ -116,13 +116,12 @@ impl Member<'_> {
     }
 
     /// `settings` gives the number of jobs, and `build.make` the target and arguments.
-    fn make_in(&self, dir: &str, makefiles: &[String], build: &Build, settings: &Tool) -> String {
-        let makefiles: Vec<_> = makefiles.iter().map(|file| format!("-f {file}")).collect();
+    fn make_in(&self, dir: &str, options: &[String], build: &Build, settings: &Tool) -> String {
         let make = build.make.as_deref();
         join_words([
             self.wrapper(),
             "make",
-            &makefiles.join(" "),
+            &options.join(" "),
             &format!("-j {} -C {dir}", self.make_jobs(settings)),
             make.and_then(|make| make.target.as_deref()).unwrap_or_default(),
             &make.map(args).unwrap_or_default(),
@@ -131,12 +130,14 @@ impl Member<'_> {
 
     fn make(&self, build: &Build, tool: &Tool, files: &[String], cc: &Toolchain<'_>) -> Recipe {
         let dir = files.first().map_or(self.places.source.as_str(), |file| parent(file));
-        let mut exports =
-            self.compiler_variables(build, ["PCVS_CC", "PCVS_CXX", "PCVS_FC", "PCVS_CU"]);
+        let mut options: Vec<_> = files.iter().map(|file| format!("-f {file}")).collect();
         let cflags = join_words([cc.args.join(" ").as_str(), &build.cflags()]);
-        exports.extend([assign("PCVS_CFLAGS", &cflags), assign("PCVS_LDFLAGS", &build.ldflags())]);
-        let text = self.make_in(dir, files, build, tool);
-        Recipe { exports, text, source_dir: Some(dir.to_owned()), ..Recipe::default() }
+        // As arguments, these override the defaults that a makefile gives them.
+        options
+            .extend(self.compiler_variables(build, ["PCVS_CC", "PCVS_CXX", "PCVS_FC", "PCVS_CU"]));
+        options.extend([assign("PCVS_CFLAGS", &cflags), assign("PCVS_LDFLAGS", &build.ldflags())]);
+        let text = self.make_in(dir, &options, build, tool);
+        Recipe { text, source_dir: Some(dir.to_owned()), ..Recipe::default() }
     }
 
     fn cmake(&self, build: &Build, tool: &Tool, files: &[String]) -> Recipe {

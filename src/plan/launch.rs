@@ -62,7 +62,9 @@ impl Member<'_> {
 
     /// Protected shell text.
     fn program(&self, run: &Run) -> String {
-        let Some(program) = run.program.as_ref().filter(|_| !self.has_private_binary) else {
+        let Some(program) =
+            run.program.as_ref().filter(|it| !it.is_empty() && !self.has_private_binary)
+        else {
             return self.binary();
         };
         if program.starts_with('/') || self.expression.attributes.path_resolution == Some(false) {

@@ -109,7 +109,7 @@ impl<'a> Member<'a> {
     }
 
     fn stated_binary(&self) -> Option<&str> {
-        self.expression.build.as_ref()?.sources.binary.as_deref()
+        self.expression.build.as_ref()?.sources.binary.as_deref().filter(|it| !it.is_empty())
     }
 
     /// Whether sources are compiled into a binary that only this Test Expression knows of.

@@ -10,7 +10,7 @@ c: {build: {files: c.c, variants: [openmp], sources: {ldflags: -lm}}, run: {cwd:
 cxx: {build: {files: cxx.cpp}, run: {cwd: .}}
 fortran: {build: {files: [f.F90]}, run: {cwd: .}}
 forced: {build: {files: plain.c, sources: {lang: [cxx]}}}
-plain: {build: {cflags: -O1}}
+plain: {build: {cflags: -O1, sources: {binary: ''}}}
 ",
     );
     sandbox
@@ -107,7 +107,7 @@ m:
   run: {program: prog}
 "#,
     );
-    let rules = "all:\n\t$(PCVS_CC) $(PCVS_CFLAGS) a.c -o $(WHERE)/$(NAME)\n\ttouch litter\n";
+    let rules = "PCVS_CC = false\nall:\n\t$(PCVS_CC) $(PCVS_CFLAGS) a.c -o $(WHERE)/$(NAME)\n\ttouch litter\n";
     let run =
         sandbox.write("s/Makefile", rules).write("s/a.c", HELLO_C).run(&["s"]).expect_status(0);
     assert_eq!(run.text("s/m", "output"), "made it\n");
