@@ -98,7 +98,10 @@ impl Rules {
             exit: draft.exit,
             files: &draft.files,
         };
-        let id = (!draft.id.is_empty()).then(|| String::from_utf8_lossy(&draft.id));
+        let id = (!draft.id.is_empty()).then(|| {
+            str::from_utf8(&draft.id)
+                .map_or_else(|_| String::from_utf8_lossy(&draft.id), Cow::Borrowed)
+        });
         block.push(record, id.as_deref(), (!draft.meta.is_empty()).then_some(&draft.meta));
         Ok(())
     }

@@ -8,13 +8,18 @@ use memchr::memmem;
 
 use super::FunctionSpec;
 use super::call::main_calling;
-use super::syntax::Syntax;
+use super::syntax::{NotC, Syntax};
 use super::types::{Type, Types};
 use super::wrapped::{OWN_MAIN, SUPPORT_HEADER, Wrapped, c_files, quoted};
+use crate::cache;
 use crate::program::Program;
 
 pub fn wrap(program: &Program, spec: &FunctionSpec, out_dir: &Path) -> Result<Program> {
-    let (home, main) = generate_main(program, spec)?;
+    let (home, main) = match cached_main(program, spec) {
+        // The build reports this as it reports any other fault in the C.
+        Err(error) if error.is::<NotC>() => return Ok(program.clone()),
+        found => found?,
+    };
     let mut wrapped = Wrapped::new(program, out_dir)?;
     // Including the file reaches its static functions. Any file may have a `main` of its own.
     for (index, path) in c_files(program) {
@@ -28,15 +33,36 @@ pub fn wrap(program: &Program, spec: &FunctionSpec, out_dir: &Path) -> Result<Pr
     Ok(wrapped.program)
 }
 
-/// Also gives the position of the file that defines the function.
-fn generate_main(program: &Program, spec: &FunctionSpec) -> Result<(usize, String)> {
+/// The position of the file that defines the function, and the `main` to add to it.
+type Main = (usize, String);
+
+/// Reading the types costs more than running a few cases does.
+fn cached_main(program: &Program, spec: &FunctionSpec) -> Result<Main> {
+    let recipe = (program.recipe(), spec, cache::fingerprint(&std::env::current_exe()?));
+    let folder = cache::entry("harness", &recipe, |folder| {
+        let mut inputs = program.files.clone();
+        fs::write(
+            folder.join("main"),
+            serde_json::to_vec(&generate_main(program, spec, &mut inputs)?)?,
+        )?;
+        Ok(inputs)
+    })?;
+    Ok(serde_json::from_slice(&fs::read(folder.join("main"))?)?)
+}
+
+fn generate_main(
+    program: &Program,
+    spec: &FunctionSpec,
+    inputs: &mut Vec<PathBuf>,
+) -> Result<Main> {
     let mentions =
         |path| fs::read(path).is_ok_and(|text| memmem::find(&text, spec.name.as_bytes()).is_some());
     let mut files: Vec<_> = c_files(program).collect();
     files.sort_by_cached_key(|&(_, path)| !mentions(path));
     let mut defined = Vec::new();
     for (index, path) in files {
-        let syntax = Syntax::preprocessed(program, path)?;
+        let (syntax, headers) = Syntax::preprocessed(program, path)?;
+        inputs.extend(headers);
         if let Some(definition) = syntax.definition(&spec.name) {
             let types = Types::new(&syntax);
             return Ok((index, main_calling(spec, &types.function(definition), &types)?));
@@ -72,7 +98,7 @@ pub fn signatures(program: &Program) -> Result<Vec<Signature>> {
     let mut found = Vec::new();
     for (_, path) in c_files(program) {
         let own = Syntax::parse(&fs::read(path)?)?.function_names();
-        let syntax = Syntax::preprocessed(program, path)?;
+        let (syntax, _) = Syntax::preprocessed(program, path)?;
         let types = Types::new(&syntax);
         for name in own {
             let Some(definition) = syntax.definition(&name) else { continue };

@@ -1,14 +1,22 @@
 //! C text and its syntax tree.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use regex::bytes::Regex;
 use tree_sitter::{Node, Parser, Tree};
 
 use crate::program::Program;
+use crate::tool;
+
+/// What the preprocessor said of a file that it refused.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+pub struct NotC(anyhow::Error);
 
 pub struct Syntax {
     /// The text that was given, with `int` where old C leaves it out.
@@ -25,20 +33,16 @@ impl Syntax {
         Ok(Syntax { text, tree })
     }
 
-    /// The file as the native compiler sees it, with headers read and macros expanded.
-    pub fn preprocessed(program: &Program, file: &Path) -> Result<Self> {
-        let mut words = program.compiler.split_whitespace();
-        let output = Command::new(words.next().unwrap_or("cc"))
-            .args(words)
-            .args(["-std=gnu17", "-D__extension__=", "-w"])
-            .args(&program.cflags)
-            .args(["-E", "-P"])
-            .arg(file)
-            .current_dir(&program.dir)
-            .output()
-            .with_context(|| format!("cannot run `{}`", program.compiler))?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim_end());
-        Self::parse(&output.stdout)
+    /// The file as the native compiler sees it, with headers read and macros expanded, and the
+    /// files that were read.
+    pub fn preprocessed(program: &Program, file: &Path) -> Result<(Self, Vec<PathBuf>)> {
+        let scratch = tempfile::tempdir()?;
+        let (text, rules) = (scratch.path().join("text"), scratch.path().join("rules"));
+        let mut compiler = Command::new(&program.compiler);
+        compiler.current_dir(&program.dir).args(["-std=gnu17", "-D__extension__="]);
+        compiler.args(&program.cflags).args(["-w", "-E", "-P", "-MD", "-MF"]).arg(&rules);
+        tool::run(compiler.arg(file).arg("-o").arg(&text), Duration::MAX).map_err(NotC)?;
+        Ok((Self::parse(&fs::read(text)?)?, tool::dependencies(&rules, &program.dir)?))
     }
 
     pub fn spell(&self, node: Node<'_>) -> String {

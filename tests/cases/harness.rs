@@ -1,114 +1,115 @@
-//! `run.function` and ParTeCL's results, built natively.
+//! `run.function` and ParTeCL's results.
 
-use std::fs;
+use serde_json::{Value, json};
 
-use anyhow::Result;
-use gpubench::cases::{Case, CasesSpec};
-use gpubench::harness::{FunctionSpec, wrap};
-use gpubench::native::Native;
-use gpubench::program::Program;
+use crate::common::{Run, Sandbox};
 
-use crate::common::Sandbox;
-use crate::support::*;
+/// The arguments of a call, and its output.
+type Call<'a> = (&'a [&'a str], &'a str);
 
-fn outputs(
-    program: &Program,
-    function: Option<&str>,
-    spec: &CasesSpec,
-    cases: &[Case],
-) -> Result<Vec<String>> {
-    let function: Option<FunctionSpec> = function.map(serde_saphyr::from_str).transpose()?;
-    let wrapped = wrap(program, function.as_ref(), spec, &program.dir.join("out"))?;
-    let native = Native::new(&build(&wrapped), spec)?;
-    let shown = |case| {
-        let finished = native.run(case)?;
-        let status =
-            if finished.exit == 0 { String::new() } else { format!("exit {}", finished.exit) };
-        Ok(String::from_utf8(finished.stdout)? + &status)
-    };
-    cases.iter().map(shown).collect()
+fn run(sandbox: &Sandbox, suite: &str, devices: &str) -> Run {
+    sandbox.write("t/gpubench.yml", suite).run(&[
+        "t",
+        "--no-bank",
+        "--set",
+        &format!("device={devices}"),
+    ])
 }
 
-/// Calls a function of functions.c once for each list of arguments.
-fn call(function: &str, calls: &[&[&str]]) -> Result<Vec<String>> {
-    let sandbox = Sandbox::with_empty_cache();
-    sandbox.write("f.c", include_str!("functions.c"));
-    let cflags = ["-O0", "-Wall", "-Wextra", "-pedantic", "-Werror"].map(String::from).into();
-    let cases: Vec<_> = calls.iter().map(|args| case(args, "")).collect();
-    outputs(
-        &Program { cflags, ..program(&sandbox, &["f.c"]) },
-        Some(function),
-        &spec(&sandbox, "{}"),
-        &cases,
-    )
+/// Calls functions of functions.c, and expects each call to end with `exit`.
+fn call(functions: &[(&str, &[Call<'_>])], exit: u8, devices: &str) -> Run {
+    let sandbox = Sandbox::default();
+    sandbox.write("t/f.c", include_str!("functions.c"));
+    let test = |(number, (function, calls)): (usize, &(&str, &[Call<'_>]))| {
+        let case =
+            |(args, stdout): &Call<'_>| json!({"args": args, "stdout": stdout, "exit": exit});
+        let list: Value = calls.iter().map(case).collect();
+        format!(
+            "f{number}:\n  build: {{files: [f.c], cflags: -O0 -Wall -Wextra -pedantic -Werror}}\n  \
+             run: {{function: {function}, cases: {{list: {list}}}}}\n  validate: {{strict_device: true}}\n"
+        )
+    };
+    run(&sandbox, &functions.iter().enumerate().map(test).collect::<String>(), devices)
 }
 
 #[track_caller]
-fn assert_calls(function: &str, calls: &[(&[&str], &str)]) {
-    let (args, expected): (Vec<_>, Vec<_>) = calls.iter().copied().unzip();
-    assert_eq!(call(function, &args).unwrap(), expected, "{function}");
+fn assert_calls(functions: &[(&str, &[Call<'_>])]) {
+    assert_eq!(call(functions, 0, "native").expect_status(0).cells().len(), functions.len());
 }
 
 #[test]
 fn scalars_have_their_types_from_the_source() {
-    assert_calls("gcd", &[(&["012", "0x12"], "6\n"), (&["-2147483648", "0"], "-2147483648\n")]);
-    assert_calls("widest", &[(&["18446744073709551615", "-1", "2"], "18446744073709551614\n")]);
-    assert_calls("half", &[(&["0.2"], "0.100000001\n")]);
-    assert_calls("ratio", &[(&["1", "3"], "0.33333333333333331\n"), (&["0", "0"], "nan\n")]);
-    assert_calls("is_green", &[(&["1", "false"], "1\n"), (&["1", "1"], "0\n")]);
-    assert_calls("next", &[(&["a"], "b\n"), (&[" "], "!\n"), (&["65"], "B\n")]);
+    assert_calls(&[
+        ("gcd", &[(&["012", "0x12"], "6\n"), (&["-2147483648", "0"], "-2147483648\n")]),
+        ("widest", &[(&["18446744073709551615", "-1", "2"], "18446744073709551614\n")]),
+        ("half", &[(&["0.2"], "0.100000001\n")]),
+        ("ratio", &[(&["1", "3"], "0.33333333333333331\n"), (&["0", "0"], "nan\n")]),
+        ("is_green", &[(&["1", "false"], "1\n"), (&["1", "1"], "0\n")]),
+        ("next", &[(&["a"], "b\n"), (&[" "], "!\n"), (&["65"], "B\n")]),
+    ]);
 }
 
 #[test]
 fn strings_arrays_and_structs_go_in_and_out() {
-    assert_calls("find", &[(&["a, b", ","], ", b\n"), (&["", "x"], "(null)\n")]);
-    assert_calls("twice", &[(&["a b"], "a ba b\n")]);
-    assert_calls(
-        "sum",
-        &[(&["1 2 -7", "3"], "-4\n"), (&["[1, 2]", "2"], "3\n"), (&["", "0"], "0\n")],
-    );
-    assert_calls("negate", &[(&["1 -2 3", "2"], "-1 2 3\n")]);
-    assert_calls("transpose", &[(&["1 2 3 4"], "1 3 2 4\n")]);
-    assert_calls("corner", &[(&["2", "1 2 3 4"], "3\n")]);
-    assert_calls("heavier", &[(&["1 0.5 ab", "2 1.5 cd"], "2 1.5 cd\n")]);
-    assert_calls("last_length", &[(&["a bcd", "2"], "3\n")]);
-    assert_calls("first", &[(&["7 8"], "7\n")]);
-    assert_calls("{name: first, text: bytes}", &[(&["7 8"], "55\n")]);
+    assert_calls(&[
+        ("find", &[(&["a, b", ","], ", b\n"), (&["", "x"], "(null)\n")]),
+        ("twice", &[(&["a b"], "a ba b\n")]),
+        ("sum", &[(&["1 2 -7", "3"], "-4\n"), (&["[1, 2]", "2"], "3\n"), (&["", "0"], "0\n")]),
+        ("negate", &[(&["1 -2 3", "2"], "-1 2 3\n")]),
+        ("transpose", &[(&["1 2 3 4"], "1 3 2 4\n")]),
+        ("corner", &[(&["2", "1 2 3 4"], "3\n")]),
+        ("heavier", &[(&["1 0.5 ab", "2 1.5 cd"], "2 1.5 cd\n")]),
+        ("last_length", &[(&["a bcd", "2"], "3\n")]),
+        ("first", &[(&["7 8"], "7\n")]),
+        ("{name: first, text: bytes}", &[(&["7 8"], "55\n")]),
+    ]);
 }
 
 #[test]
 fn outputs_and_globals_are_results() {
-    assert_calls(
-        "{name: divide, result: [return, rest]}",
-        &[(&["7", "2"], "3\n1\n"), (&["0", "7", "2"], "3\n1\n")],
-    );
-    assert_calls("{name: evens, result: 'out[return]'}", &[(&["5"], "0 2 4\n"), (&["0"], "\n")]);
-    assert_calls("{name: negate, result: 'values[count + 1]'}", &[(&["1 2", "3"], "-1 -2 0 0\n")]);
-    assert_calls(
-        "{name: note, inputs: [calls, label], result: [calls, history]}",
-        &[(&["5", "1", "a b"], "noted a b\n2\n0 5 0\n")],
-    );
+    assert_calls(&[
+        (
+            "{name: divide, result: [return, rest]}",
+            &[(&["7", "2"], "3\n1\n"), (&["0", "7", "2"], "3\n1\n")],
+        ),
+        ("{name: evens, result: 'out[return]'}", &[(&["5"], "0 2 4\n"), (&["0"], "\n")]),
+        ("{name: negate, result: 'values[count + 1]'}", &[(&["1 2", "3"], "-1 -2 0 0\n")]),
+        (
+            "{name: note, inputs: [calls, label], result: [calls, history]}",
+            &[(&["5", "1", "a b"], "noted a b\n2\n0 5 0\n")],
+        ),
+    ]);
 }
 
 #[test]
-fn an_argument_that_does_not_fit_never_passes() {
-    let bad: [&[&str]; 6] = [
-        &["1"],
-        &["1", "x"],
-        &["1", ""],
-        &["1", "2 3"],
-        &["1", "4294967296"],
-        &["1", "99999999999999999999"],
+fn calls_run_on_devices() {
+    let calls: &[Call<'_>] = &[(&["1 0.5 ab", "0x2 1.5 cd"], "2 1.5 cd\n")];
+    let run = call(&[("heavier", calls)], 0, "host,opencl").expect_status(0);
+    let on_device: Vec<_> = run.cells().iter().map(|cell| &cell["cases"]["on_device"]).collect();
+    assert_eq!(on_device, [1, 1]);
+}
+
+#[test]
+fn an_argument_that_does_not_fit_aborts_the_case() {
+    let found =
+        |text| format!("gpubench: expected an integer that fits its type, found \"{text}\"\n");
+    let bad: &[Call<'_>] = &[
+        (&["1"], "gpubench: the case has 1 arguments, and the function takes 2\n"),
+        (&["1", "2 3"], "gpubench: expected nothing more in the argument, found \"3\"\n"),
+        (&["1", ""], &found("")),
+        (&["1", "1x"], &found("1x")),
+        (&["1", "4294967296"], &found("4294967296")),
+        (&["1", "18446744073709551617"], &found("18446744073709551617")),
     ];
-    for output in call("gcd", &bad).unwrap() {
-        assert!(output.starts_with("gpubench: ") && output.ends_with("exit 134"), "{output}");
-    }
+    let array: &[Call<'_>] =
+        &[(&["5"], "gpubench: out is an array; write its result as out[LENGTH]\n")];
+    call(&[("gcd", bad), ("{name: evens, result: out}", array)], 134, "native").expect_status(0);
 }
 
-#[test]
-fn an_array_is_not_taken_for_one_element() {
-    let advice = "gpubench: out is an array; write its result as out[LENGTH]\nexit 134";
-    assert_calls("{name: evens, result: out}", &[(&["5"], advice)]);
+#[track_caller]
+fn assert_bad_input(run: Run, message: &str) {
+    let printed = run.expect_status(2).printed;
+    assert!(printed.contains(message), "{printed}");
 }
 
 #[test]
@@ -121,42 +122,52 @@ fn what_cannot_be_called_is_explained() {
         ("{name: gcd, result: 'a[2]'}", "not an array"),
         ("{name: gcd, result: 'a b'}", "is not NAME or NAME[LENGTH]"),
         ("{name: note, result: return}", "it is void"),
-        ("{name: gcd, reslut: a}", "unknown field"),
+        ("{name: gcd, reslut: a}", "did you mean `result`?"),
     ] {
-        assert_refused(call(function, &[]), message);
+        assert_bad_input(call(&[(function, &[(&[], "")])], 0, "native"), message);
     }
 }
 
 #[test]
-fn old_c_in_several_files_is_called_and_left_as_it_is() {
-    let sandbox = Sandbox::with_empty_cache();
-    sandbox.write("a dir/main.c", "main(argc, argv) char **argv; { return getline(); }\n");
-    sandbox.write("a dir/old.h", "typedef int bool;\nchar *malloc();\n").write(
-        "a dir/old.c",
-        "\u{feff}#include \"old.h\"\r\ngetline() { return 2; }\nstatic scale(text, by, more)\nchar *text; float by;\n\
-         { bool first = *text; return first * by + more + OFFSET; }",
+fn old_c_in_several_files_is_called_and_its_changes_are_seen() {
+    let sandbox = Sandbox::default();
+    sandbox.write("t/a dir/main.c", "main(argc, argv) char **argv; { return getline(); }\n");
+    sandbox.write("t/a dir/old.h", "typedef float bool;\nchar *malloc();\n").write(
+        "t/a dir/old.c",
+        "\u{feff}#include \"old.h\"\r\ngetline() { return 2; }\nstatic scale(text, by, more)\n\
+         char *text; bool by;\n{ return *text * by + more + OFFSET; }",
     );
-    let cflags = vec!["-std=c89".into(), "-DOFFSET=1000".into()];
-    let program = Program { cflags, ..program(&sandbox, &["a dir/main.c", "a dir/old.c"]) };
-    let run = || {
-        outputs(&program, Some("scale"), &spec(&sandbox, "{}"), &[case(&["d", "0.5", "3"], "")])
-            .unwrap()
-    };
-    let written =
-        || fs::metadata(sandbox.path("out/gpubench-1-old.c")).unwrap().modified().unwrap();
-    let (first, first_time) = (run(), written());
-    assert_eq!(first, ["1053\n"]);
-    assert_eq!((run(), written()), (first, first_time));
+    let suite = "old:\n  build: {files: [a dir/main.c, a dir/old.c], cflags: -std=c89 -DOFFSET=1000}\n  \
+                 run: {function: scale, cases: {list: [{args: [d, 0.5, 3], stdout: \"1053\\n\"}]}}";
+    run(&sandbox, suite, "native").expect_status(0);
+    for (header, message) in
+        [("typedef int bool;", "expected an integer"), ("#error gone", "does not compile")]
+    {
+        let printed =
+            run(sandbox.write("t/a dir/old.h", header), suite, "native").expect_status(1).printed;
+        assert!(printed.contains(message), "{printed}");
+    }
 }
 
-fn partecl(source: &str, config: &str, tests: &str) -> Result<Vec<String>> {
-    let sandbox = Sandbox::with_empty_cache();
-    sandbox.write("src/p.c", source).write("src/p.h", "#include <stdio.h>\n#include <stdlib.h>\n");
-    let spec = spec(
-        sandbox.write("config", config).write("tests", tests),
-        "partecl: {config: config, tests: tests}",
-    );
-    outputs(&program(&sandbox, &["src/p.c"]), None, &spec, &cases(&spec)?)
+/// Fails every case, so that the results have its output.
+const SHOW_OUTPUT: &str = "expect_exit: 99";
+
+fn partecl(config: &str, tests: &str, devices: &str, validate: &str) -> Run {
+    let sandbox = Sandbox::default();
+    sandbox
+        .write("t/src/p.c", COUNTER)
+        .write("t/src/p.h", "#include <stdio.h>\n#include <stdlib.h>\n");
+    sandbox.write("t/config", config).write("t/tests", tests);
+    let suite = "p:\n  build: {files: [src/p.c]}\n  run: {cases: {partecl: {config: config, tests: tests}}}\n  \
+                 validate:\n    strict_device: true\n    ";
+    run(&sandbox, &[suite, validate].concat(), devices)
+}
+
+fn outputs(cell: &Value) -> Vec<(&str, u64)> {
+    let failures = cell["cases"]["failures"].as_array().unwrap().iter().map(|case| &case["actual"]);
+    failures
+        .map(|actual| (actual["stdout"].as_str().unwrap(), actual["exit"].as_u64().unwrap()))
+        .collect()
 }
 
 const COUNTER: &str = r#"#include "p.h"
@@ -183,18 +194,28 @@ fn partecl_results_of_every_kind_are_the_output() {
         result: double mean function: fill ARG 3\nresult: char out[500] function: fputc ARG 1\n";
     let tests = "1 2 7 8 9 <\"ab\" <\"c\"\n2 1 4 5 6 <\"d\" <\"e\"\n3 -1 0 0 0\n";
     assert_eq!(
-        partecl(COUNTER, config, tests).unwrap(),
+        outputs(partecl(config, tests, "native", SHOW_OUTPUT).cells()[0]),
         [
-            "6\n8\nab\nc\n5\n7 8\n0.5\nac\n",
-            "4\n6\nd\ne\n4\n4\n0.5\nde\nexit 2",
-            "0\n0\n\nx\n\n\n\n\nexit 1"
+            ("6\n8\nab\nc\n5\n7 8\n0.5\nac\n", 0),
+            ("4\n6\nd\ne\n4\n4\n0.5\nde\n", 2),
+            ("0\n0\n\nx\n\n\n\n\n", 1)
         ]
     );
+    let against_itself = "reference: {files: [src/p.c]}";
+    let run = partecl(config, tests, "host", against_itself).expect_status(0);
+    assert_eq!(run.cells()[0]["cases"]["on_device"], 3);
 }
 
 #[test]
 fn a_partecl_config_without_results_keeps_the_programs_output() {
-    assert_eq!(partecl(COUNTER, "input: int n 1", "1 1 <\"a b\"").unwrap(), ["prompt 4\nabexit 2"]);
-    assert_refused(partecl(COUNTER, "result: int r function: sub RET", "1"), "never calls `sub`");
-    assert_refused(partecl(COUNTER, "result: int r function: add ARG 3", "1"), "no argument 3");
+    let run = partecl("input: int n 1", "1 1 <\"a b\"", "native", SHOW_OUTPUT);
+    assert_eq!(outputs(run.cells()[0]), [("prompt 4\nab", 2)]);
+    assert_bad_input(
+        partecl("result: int r function: sub RET", "1", "native", SHOW_OUTPUT),
+        "never calls `sub`",
+    );
+    assert_bad_input(
+        partecl("result: int r function: add ARG 3", "1", "native", SHOW_OUTPUT),
+        "no argument 3",
+    );
 }

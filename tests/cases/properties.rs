@@ -18,7 +18,7 @@ fn bytes(lowest: u8) -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![vec(lowest..=255, 0..12), "[ -~\n\té]{0,20}".prop_map(String::into_bytes)]
 }
 
-const JSON_LINE: &str = r#"{"id": "é", "args": ["a\n", -1.5, 20], "stdin": "\"\\", "stdout_base64": "/w==", "exit": 12, "ran_on": "gpu", "meta": [1]}"#;
+const JSON_LINE: &str = r#"{"id": "é", "args": ["1", "seven 7","","a\n\u20ac", -1.5, 20], "stdin": "\"\\", "stdout_base64": "/w==", "exit": 12, "ran_on": "gpu", "meta": [1]}"#;
 const JSON_TOKENS: &[&str] = &[
     "\"",
     "\\",
@@ -38,6 +38,11 @@ const JSON_TOKENS: &[&str] = &[
     "e",
     "null",
     "\\u00e9",
+    "\\ud83d",
+    "\\u0000",
+    "!",
+    "\u{7f}",
+    "😀",
     "\"exit\": 1,",
     "\"stdout\": \"\",",
     "\0",
@@ -75,7 +80,7 @@ const ANY_TOKENS: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn recorded_cases_read_back(
@@ -103,15 +108,17 @@ proptest! {
 
     #[test]
     fn tables_read_what_the_csv_crate_writes(
-        rows in vec(["[a1 ,;\t\"\r\né]{0,4}", "[a1]{1,3}", "[a1 ,;\"\n]{0,3}"], 1..5),
-        delimiter in select(&b",;\t"[..]), crlf: bool,
+        rows in vec(["[a1é]{1,2}|[a1 ,;\t\"\r\n]{0,4}", "[a1]{1,3}\"?", "[a1 ,;\"\n]{0,3}"], 1..5),
+        delimiter in select(&b",;\t"[..]), crlf: bool, stdin_at in 0..3usize,
     ) {
         let terminator = if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
         let mut writer = csv::WriterBuilder::new().delimiter(delimiter).terminator(terminator).from_writer(Vec::new());
-        writer.write_record(["stdin", "x", "y"]).unwrap();
+        let mut header = vec!["x", "y"];
+        header.insert(stdin_at, "stdin");
+        writer.write_record(header).unwrap();
         rows.iter().for_each(|row| writer.write_record(row).unwrap());
         let read = read_file("c.csv", writer.into_inner().unwrap()).unwrap();
-        let read: Vec<_> = read.into_iter().map(|case| [vec![case.stdin], case.args].concat()).collect();
+        let read: Vec<_> = read.into_iter().map(|case| [&case.args[..stdin_at], &[case.stdin], &case.args[stdin_at..]].concat()).collect();
         let rows: Vec<_> = rows.into_iter().map(|row| row.map(String::into_bytes).to_vec()).collect();
         prop_assert_eq!(read, rows);
     }

@@ -1,5 +1,7 @@
 //! The forms of a cases file.
 
+mod cells;
+mod json_scan;
 mod jsonl;
 mod table;
 mod words;

@@ -1,12 +1,12 @@
 //! CSV and TSV with a header.
-//!
-//! Quoting is strict, where a lenient reader would take the rest of the file into a cell whose
-//! quote is left open, and so drop its cases.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
 use memchr::{memchr, memrchr};
 
-use super::{Form, Step, first_line, refuse_carriage_return};
+use super::cells::Dialect;
+use super::{Form, Step, first_line};
 use crate::cases::draft::Draft;
 use crate::cases::split::{SplitFile, TextFile};
 
@@ -58,76 +58,13 @@ impl Column {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Dialect {
-    delimiter: u8,
-    /// The header has a space after each delimiter, so spaces around cells are layout.
-    padded: bool,
-}
-
-impl Dialect {
-    /// Passes each cell of the row that `text` starts with to `take`. `quoted` is scratch space.
-    #[inline]
-    fn split(
-        self,
-        text: &[u8],
-        quoted: &mut Vec<u8>,
-        mut take: impl FnMut(&[u8]) -> Result<()>,
-    ) -> Result<Step> {
-        let (mut rest, mut spans_lines) = (text, false);
-        loop {
-            rest = self.skip_padding(rest);
-            if let [b'"', inside @ ..] = rest {
-                let Some(after) = unquote(inside, quoted) else { return Ok(Step::INCOMPLETE) };
-                spans_lines = true;
-                take(quoted)?;
-                rest = self.skip_padding(after);
-            } else {
-                let is_end = |&byte: &u8| byte == self.delimiter || byte == b'\n' || byte == b'\r';
-                let (cell, after) = rest.split_at(rest.iter().position(is_end).unwrap_or(0));
-                take(if self.padded { cell.trim_ascii_end() } else { cell })?;
-                rest = after;
-            }
-            match rest {
-                [byte, after @ ..] if *byte == self.delimiter => rest = after,
-                [b'\n', after @ ..] | [b'\r', b'\n', after @ ..] => {
-                    return Ok(Step { spans_lines, ..Step::case(text.len() - after.len()) });
-                }
-                _ => {
-                    refuse_carriage_return(rest[0])?;
-                    bail!("text follows a closing quote; write a quote inside a cell as \"\"");
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn skip_padding(self, text: &[u8]) -> &[u8] {
-        &text[text.iter().take_while(|&&byte| self.padded && byte == b' ').count()..]
-    }
-}
-
-/// Reads up to the closing quote, if there is one, and returns what follows it.
-fn unquote<'a>(mut text: &'a [u8], cell: &mut Vec<u8>) -> Option<&'a [u8]> {
-    cell.clear();
-    loop {
-        let quote = memchr(b'"', text)?;
-        let is_doubled = text.get(quote + 1) == Some(&b'"');
-        cell.extend_from_slice(&text[..quote + usize::from(is_doubled)]);
-        text = &text[quote + 1 + usize::from(is_doubled)..];
-        if !is_doubled {
-            return Some(text);
-        }
-    }
-}
-
 #[derive(Default)]
 struct Table {
     dialect: Dialect,
     header: Vec<u8>,
     columns: Vec<Column>,
-    /// How many columns come before and after the arguments, when those stand together.
-    around_args: Option<(usize, usize)>,
+    /// The columns of the arguments, when those stand together.
+    args: Option<Range<usize>>,
 }
 
 /// Reads the header, whose delimiter is one of `delimiters`.
@@ -209,72 +146,83 @@ impl Table {
             let is_repeated = column.is_reserved() && columns[..index].contains(column);
             ensure!(!is_repeated, "the header has `{}` twice", names[index]);
         }
-        let is_other = |column: &&Column| **column != Column::Arg;
-        let before = columns.iter().take_while(is_other).count();
-        let after = columns[before..].iter().rev().take_while(is_other).count();
-        let args = &columns[before..columns.len() - after];
-        let stand_together = !args.is_empty() && !args.iter().any(|column| is_other(&column));
-        let around_args = (stand_together && !dialect.padded).then_some((before, after));
-        *self = Table { dialect, header: first_line(text).0.to_vec(), columns, around_args };
+        let is_arg = |column: &Column| *column == Column::Arg;
+        let ends = columns.iter().position(is_arg).zip(columns.iter().rposition(is_arg));
+        let args = ends.map(|(first, last)| first..last + 1);
+        let args = args.filter(|args| !dialect.padded && columns[args.clone()].iter().all(is_arg));
+        *self = Table { dialect, header: first_line(text).0.to_vec(), columns, args };
         Ok(step)
     }
 
-    /// Whether the line is a whole row without quotes. The loops have no branch, and vectorise.
+    /// How many cells a text without quotes has, unless a byte in it needs care. The loops have no
+    /// branch, and vectorise.
     #[inline]
-    fn is_plain(&self, line: &[u8]) -> bool {
+    fn count_plain(&self, cells: &[u8]) -> Option<usize> {
         let (mut delimiters, mut special) = (0, 0);
-        for chunk in line.chunks(usize::from(u8::MAX)) {
+        for chunk in cells.chunks(usize::from(u8::MAX)) {
             let mut count = 0u8;
             for &byte in chunk {
                 count += u8::from(byte == self.dialect.delimiter);
-                special |= u8::from((byte == b'"') | (byte == b'\r') | (byte == 0));
+                special |= u8::from((byte == b'\r') | (byte == 0));
             }
             delimiters += usize::from(count);
         }
-        special == 0 && delimiters + 1 == self.columns.len()
+        (special == 0).then_some(delimiters + 1)
     }
 
-    /// Takes the other cells off both ends, and copies the arguments in one pass.
+    /// Reads the cells before the line's first quoted one, if it can do so in bulk: the other
+    /// cells come off both ends, and the arguments are copied in one pass. Gives their number and
+    /// their size with the delimiter after them.
     #[inline]
-    fn read_plain(
-        &self,
-        mut line: &[u8],
-        (before, after): (usize, usize),
-        draft: &mut Draft,
-    ) -> Result<()> {
+    fn read_plain(&self, line: &[u8], draft: &mut Draft) -> Result<(usize, usize)> {
         let delimiter = self.dialect.delimiter;
-        for column in &self.columns[..before] {
-            let end = memchr(delimiter, line).context("too few cells")?;
-            column.fill(&line[..end], draft)?;
-            line = &line[end + 1..];
+        let plain =
+            memchr(b'"', line).map_or(Some(line), |quote| line[..quote].strip_suffix(&[delimiter]));
+        let (Some(args), Some(mut cells)) = (&self.args, plain) else { return Ok((0, 0)) };
+        let fits = |count: &usize| (args.start + 1..=self.columns.len()).contains(count);
+        let Some(count) = self.count_plain(cells).filter(fits) else { return Ok((0, 0)) };
+        let size = cells.len() + 1;
+        for column in &self.columns[..args.start] {
+            let end = memchr(delimiter, cells).context("too few cells")?;
+            column.fill(&cells[..end], draft)?;
+            cells = &cells[end + 1..];
         }
-        for column in self.columns.iter().rev().take(after) {
-            let end = memrchr(delimiter, line).context("too few cells")?;
-            column.fill(&line[end + 1..], draft)?;
-            line = &line[..end];
+        for column in self.columns[args.end.min(count)..count].iter().rev() {
+            let end = memrchr(delimiter, cells).context("too few cells")?;
+            column.fill(&cells[end + 1..], draft)?;
+            cells = &cells[..end];
         }
-        draft.args.extend(line.iter().map(|&byte| if byte == delimiter { 0 } else { byte }));
+        draft.args.extend(cells.iter().map(|&byte| if byte == delimiter { 0 } else { byte }));
         draft.args.push(0);
-        Ok(())
+        Ok((count, size))
     }
 
-    fn read_any(&self, text: &[u8], draft: &mut Draft) -> Result<Step> {
+    /// Reads the rest of a row of which `count` cells are read.
+    fn read_rest(&self, text: &[u8], mut count: usize, draft: &mut Draft) -> Result<Step> {
         let mut quoted = std::mem::take(&mut draft.scratch);
-        let mut count = 0;
         let step = self.dialect.split(text, &mut quoted, |cell| {
             count += 1;
             self.columns.get(count - 1).map_or(Ok(()), |column| column.fill(cell, draft))
         })?;
         draft.scratch = quoted;
-        let named = self.columns.iter().rposition(|&column| column != Column::Unnamed);
+        if step != Step::INCOMPLETE {
+            self.check_count(count)?;
+        }
+        Ok(step)
+    }
+
+    /// A row may lack the unnamed columns at the end.
+    #[inline]
+    fn check_count(&self, count: usize) -> Result<()> {
+        let missing = self.columns.get(count..);
         ensure!(
-            step == Step::INCOMPLETE || (named.unwrap_or(0) < count && count <= self.columns.len()),
+            missing.is_some_and(|missing| missing.iter().all(|&column| column == Column::Unnamed)),
             "the row has {count} cell{} where the header has {}, split at {:?}",
             if count == 1 { "" } else { "s" },
             self.columns.len(),
             self.dialect.delimiter as char
         );
-        Ok(step)
+        Ok(())
     }
 }
 
@@ -292,12 +240,12 @@ impl Form for Table {
             );
         }
         ensure!(line != self.header || self.columns.len() == 1, "the header is repeated");
-        match self.around_args {
-            Some(around) if self.is_plain(line) => {
-                self.read_plain(line, around, draft).map(|()| Step::case(size))
-            }
-            _ => self.read_any(text, draft),
+        let (count, plain) = self.read_plain(line, draft)?;
+        if plain > line.len() {
+            return self.check_count(count).map(|()| Step::case(size));
         }
+        let step = self.read_rest(&text[plain..], count, draft)?;
+        Ok(if step == Step::INCOMPLETE { step } else { Step { size: plain + step.size, ..step } })
     }
 
     fn quotes_line_breaks(&self) -> bool {
