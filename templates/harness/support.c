@@ -17,7 +17,7 @@ static void refuse(const char *text, const char *expected) {
 
 void gpubench_check_count(int given, int all, int without_outputs) {
     if (given != all && given != without_outputs) {
-        printf("gpubench: the case has %d arguments, and the function takes %d\n", given, all);
+        printf("gpubench: the number of arguments is %d, not %d\n", given, all);
         give_up();
     }
 }

@@ -94,7 +94,7 @@ fn an_argument_that_does_not_fit_aborts_the_case() {
     let found =
         |text| format!("gpubench: expected an integer that fits its type, found \"{text}\"\n");
     let bad: &[Call<'_>] = &[
-        (&["1"], "gpubench: the case has 1 arguments, and the function takes 2\n"),
+        (&["1"], "gpubench: the number of arguments is 1, not 2\n"),
         (&["1", "2 3"], "gpubench: expected nothing more in the argument, found \"3\"\n"),
         (&["1", ""], &found("")),
         (&["1", "1x"], &found("1x")),

@@ -1,6 +1,6 @@
 //! One process per case.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -61,20 +61,45 @@ fn a_case_that_closes_its_output_still_times_out() {
     assert_eq!(native.run(&case(&["hang"], "")).unwrap(), expected);
 }
 
+#[track_caller]
+fn wait_until(what: &str, is_so: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < Duration::from_secs(60), "waited in vain until {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn nothing_outlives_a_killed_run() {
+    let sandbox = Sandbox::default();
+    sandbox.write("t/probe.c", include_str!("probe.c")).write(
+        "t/gpubench.yml",
+        "hang:\n  build: {files: [probe.c], cflags: -DFORKS}\n  \
+         run: {cases: {list: [{args: [fork, and-hang], exit: 0}], timeout: 600}}",
+    );
+    let running = || {
+        let processes = fs::read_dir("/proc").unwrap().flatten();
+        let binaries =
+            processes.filter_map(|process| fs::read_link(process.path().join("exe")).ok());
+        binaries.filter(|binary| binary.starts_with(sandbox.path(""))).count()
+    };
+    let mut gpubench = sandbox.gpubench(&["run", "t", "--no-bank", "--set", "device=native"]);
+    let mut run = gpubench.stdout(Stdio::null()).spawn().unwrap();
+    wait_until("the case has forked", || running() == 2);
+    run.kill().unwrap();
+    run.wait().unwrap();
+    wait_until("both have ended", || running() == 0);
+}
+
 #[test]
 fn children_end_with_their_case() {
     let (_sandbox, native) = probe("-DFORKS", 1.0);
     for args in [&["fork"][..], &["fork", "and-hang"]] {
         let finished = native.run(&case(args, "")).unwrap();
         assert_eq!(finished.timed_out, args.len() == 2);
-        let child: u32 = str::from_utf8(&finished.stdout).unwrap().parse().unwrap();
-        let start = Instant::now();
-        while fs::read_to_string(format!("/proc/{child}/stat"))
-            .is_ok_and(|stat| !stat.contains(") Z"))
-        {
-            assert!(start.elapsed() < Duration::from_secs(10), "the child lives on");
-            thread::sleep(Duration::from_millis(10));
-        }
+        let child = format!("/proc/{}/exe", str::from_utf8(&finished.stdout).unwrap());
+        wait_until("the child ends", || fs::read_link(&child).is_err());
     }
     assert_eq!(native.run(&case(&["kill-group"], "")).unwrap().exit, 143);
 }
