@@ -49,12 +49,12 @@ impl Destination {
 
     /// The runs so far of the series that `run` will join. Call it before the first test starts:
     /// it reads nothing until asked, and does not see what is committed later. Only the project,
-    /// profile, profile hash and host name of `run` matter.
+    /// profile, profile hash and machine of `run` matter.
     pub fn history(&self, run: &RunInfo) -> Result<History> {
         let series = series_name(run);
         self.bank.check_writable(Some(&series))?;
         let walk = Walk::new(&series, self.bank.tip(&series)?);
-        History::new(&self.bank, walk, &run.machine.hostname)
+        History::new(&self.bank, walk, &run.machine)
     }
 
     pub fn commit(&self, run: &RunInfo, results: &[TestResult]) -> Result<Committed> {

@@ -31,13 +31,13 @@ impl Diff {
     pub fn since_previous(bank: &Bank, run: &Run) -> Result<Option<Self>> {
         let mut walk = bank.walk_from(run)?;
         walk.next(bank)?;
-        let previous = History::new(bank, walk, &run.info.machine.hostname)?.previous_run()?;
+        let previous = History::new(bank, walk, &run.info.machine)?.previous_run()?;
         previous.map(|before| Self::new(bank, &before, &Snapshot::of_run(bank, run)?)).transpose()
     }
 
     /// Times and metrics are judged by their noise up to `before`.
     pub fn new(bank: &Bank, before: &Run, after: &Snapshot) -> Result<Self> {
-        let history = History::new(bank, bank.walk_from(before)?, &before.info.machine.hostname)?;
+        let history = History::new(bank, bank.walk_from(before)?, &before.info.machine)?;
         let earlier = Snapshot::after(bank, before)?;
         let mut found = Vec::new();
         for test in &after.tests {

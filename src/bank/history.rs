@@ -14,7 +14,7 @@ use super::run::Run;
 use super::store::Bank;
 use super::summary::{self, Outcome, Summary};
 use super::walk::Walk;
-use crate::results::{RunInfo, SlowdownRule, State, TestResult};
+use crate::results::{Machine, RunInfo, SlowdownRule, State, TestResult};
 
 /// How many more times to run a suspect.
 pub const RERUNS: usize = 2;
@@ -25,7 +25,7 @@ const WINDOW: usize = 30;
 /// Earlier runs are read as they are needed, and kept.
 pub struct History {
     bank: Bank,
-    hostname: String,
+    machine: Machine,
     read: RefCell<(Walk, Vec<Earlier>)>,
 }
 
@@ -34,16 +34,30 @@ struct Earlier {
     summary: Option<Summary>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Machines {
     This,
+    /// Those with the same processors, as the nodes of a cluster or a pool of CI runners have.
+    Alike,
     All,
 }
 
+impl Machines {
+    fn include(self, this: &Machine, other: &Machine) -> bool {
+        match self {
+            Machines::This => other.hostname == this.hostname,
+            Machines::Alike => {
+                !this.cpu.is_empty() && other.cpu == this.cpu && other.cores == this.cores
+            }
+            Machines::All => true,
+        }
+    }
+}
+
 impl History {
-    pub(super) fn new(bank: &Bank, walk: Walk, hostname: &str) -> Result<Self> {
+    pub(super) fn new(bank: &Bank, walk: Walk, machine: &Machine) -> Result<Self> {
         let read = RefCell::new((walk, Vec::new()));
-        Ok(History { bank: bank.reopen()?, hostname: hostname.to_owned(), read })
+        Ok(History { bank: bank.reopen()?, machine: machine.clone(), read })
     }
 
     /// What broke or slowed, the worst first. Rerun the suspects before asking.
@@ -85,13 +99,9 @@ impl History {
         if result.state != State::Success || depth == 0 {
             return Ok(());
         }
-        let mut times = Vec::new();
-        self.visit(&result.name, Machines::This, |past| {
-            times.extend((past.state == State::Success).then_some(past.time_s));
-            if times.len() < depth { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        let mean = times.iter().sum::<f64>() / times.len() as f64;
-        if !times.is_empty() && result.time_s > mean * (1.0 + rule.tolerance / 100.0) {
+        let past = self.successes(&result.name, Machines::This, depth)?;
+        let mean = past.iter().map(|past| past.time_s).sum::<f64>() / past.len() as f64;
+        if !past.is_empty() && result.time_s > mean * (1.0 + rule.tolerance / 100.0) {
             result.state = State::Failure;
             result.reason = format!(
                 "took {} s, over {}% longer than in previous runs ({} s)",
@@ -141,16 +151,22 @@ impl History {
         })
     }
 
-    /// Newest first. Another machine's timings say nothing about this one.
+    /// Newest first, from this machine or else from those like it.
     pub(super) fn recent_successes(&self, name: &str) -> Result<Vec<Outcome>> {
-        let mut successes = Vec::with_capacity(WINDOW);
-        self.visit(name, Machines::This, |past| {
+        let mut successes = self.successes(name, Machines::This, WINDOW)?;
+        if successes.is_empty() {
+            successes = self.successes(name, Machines::Alike, WINDOW)?;
+            // The same processors may have other devices beside them.
+            successes.retain(|past| past.measures().cases.is_none());
+        }
+        Ok(successes)
+    }
+
+    fn successes(&self, name: &str, machines: Machines, most: usize) -> Result<Vec<Outcome>> {
+        let mut successes = Vec::new();
+        self.visit(name, machines, |past| {
             successes.extend((past.state == State::Success).then_some(past));
-            if successes.len() < WINDOW {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
+            if successes.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         Ok(successes)
     }
@@ -202,7 +218,7 @@ impl History {
                 runs.push(Earlier { run, summary: None });
             }
             let earlier = &mut runs[age];
-            if (machines == Machines::All || earlier.run.info.machine.hostname == self.hostname)
+            if machines.include(&self.machine, &earlier.run.info.machine)
                 && let Some(found) = visitor(earlier)?
             {
                 return Ok(Some(found));

@@ -72,6 +72,17 @@ fn this_machine_s_baseline_comes_first_and_only_its_times_count() {
 }
 
 #[test]
+fn a_new_machine_is_timed_against_those_with_its_processors() {
+    let on = |host, day, cpu: &str| {
+        let mut run = night_on(host, day);
+        run.machine.cpu = cpu.into();
+        (run, vec![passed("a", 1.0 + day as f64)])
+    };
+    assert_eq!(judge_runs(vec![on("one", 0, "x"), on("two", 1, "x")]).len(), 1);
+    assert_eq!(judge_runs(vec![on("one", 0, "x"), on("two", 1, "y")]).len(), 0);
+}
+
+#[test]
 fn more_failed_cases_regress_and_more_cases_are_not_slower() {
     let cell = |state, total: u64, unconfirmed| TestResult {
         cases: Some(CaseCounts { total, failed: 100, unconfirmed, ..CaseCounts::default() }),
