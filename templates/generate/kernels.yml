@@ -4,9 +4,10 @@ workload:
     files: [FILE]
     sources: FLAGS
   run:
-    cases: {file: cases.csv, timeout: TIMEOUT}
-    # DEVICE
+    cases: {CASES, timeout: TIMEOUT}
+    # ITERATE
   validate:
+    expect_exit: 0
     strict_device: true
     audit: 0
 

@@ -79,7 +79,7 @@ struct Common {
     /// The footprint of the memory and disk kernels, from 1K to 1G
     #[arg(long, value_name = "SIZE", default_value = "16K")]
     memory: Footprint,
-    /// How many cases run the workload, each on other data
+    /// How many cases run the workload at a time, each on other data
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=MAX_CASES))]
     cases: u64,
     /// The device to calibrate on [default: native]

@@ -20,9 +20,11 @@ use crate::results::{Better, Metric, Phase, RunInfo, State, TestResult};
 
 /// Long enough for the start of a process or a launch not to matter.
 const SAMPLE_S: f64 = 0.05;
+/// A device starts a long case afresh with more fuel. Only the first of many batches pays for that.
+const BATCHES: u64 = 8;
 const SAMPLES: usize = 3;
 /// The first try is short, as one thread of a device may be a hundred times slower than a core.
-const FIRST_TRY_S: f64 = 0.002;
+const FIRST_TRY_S: f64 = 0.0005;
 const MOST_GROWTH: f64 = 100.0;
 const MOST_ROUNDS: usize = 12;
 /// In percent: a rate that falls by less is noise.
@@ -68,7 +70,7 @@ pub fn calibrate(mix: &Mix, conditions: &Conditions) -> Result<Calibration> {
             break;
         }
         fs::write(suite.join("gpubench.yml"), expressions(mix, conditions, &open)?)?;
-        let round = run_round(&suite, conditions)?;
+        let round = run_round(&suite)?;
         open.iter_mut().try_for_each(|trial| trial.record(&round, conditions))?;
         run = round.run;
     }
@@ -117,8 +119,10 @@ fn expressions(mix: &Mix, conditions: &Conditions, trials: &[&mut Trial]) -> Res
             let fixed = |value| format!("{{from: {value}, to: {value}}}");
             format!(
                 "{build}, validate: {{expect_exit: 0, strict_device: true, audit: 0}}, \
-                 run: {{cases: {{timeout: 600, generate: {{args: [{{from: 1, to: {}}}, {}, {}]}}}}}}",
-                conditions.cases,
+                 run: {{iterate: {}, \
+                 cases: {{timeout: 600, generate: {{args: [{{from: 1, to: {}}}, {}, {}]}}}}}}",
+                conditions.iterate()?,
+                cases_per_sample(conditions),
                 fixed(*place as u64),
                 fixed(*cycles)
             )
@@ -128,12 +132,15 @@ fn expressions(mix: &Mix, conditions: &Conditions, trials: &[&mut Trial]) -> Res
     Ok(text)
 }
 
+fn cases_per_sample(conditions: &Conditions) -> u64 {
+    conditions.cases * if conditions.has_batches() { BATCHES } else { 1 }
+}
+
 /// Runs one job at a time, so that they do not slow each other.
-fn run_round(suite: &Path, conditions: &Conditions) -> Result<Round> {
+fn run_round(suite: &Path) -> Result<Round> {
     let json = suite.with_extension("json");
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(["run", "--no-bank", "-q", "-j", "1", "--set"]);
-    command.arg(format!("device={}", conditions.device)).arg(suite);
+    command.args(["run", "--no-bank", "-q", "-j", "1"]).arg(suite);
     let output =
         command.arg("-o").arg(suite.with_extension("out")).arg("--json").arg(&json).output()?;
     let round = fs::read(json).ok().and_then(|text| serde_json::from_slice::<Round>(&text).ok());
@@ -160,7 +167,7 @@ impl Trial<'_> {
             None => self.last.time_s,
         };
         if seconds >= SAMPLE_S / 2.0 {
-            self.rates.push(self.cycles as f64 * conditions.cases as f64 / seconds);
+            self.rates.push(self.cycles as f64 * cases_per_sample(conditions) as f64 / seconds);
         }
         let growth = (SAMPLE_S / seconds.max(1e-9)).min(MOST_GROWTH);
         self.cycles = (self.cycles as f64 * growth).ceil().min(1e15) as u64;

@@ -20,6 +20,7 @@ pub struct Footprint(pub(super) u64);
 #[serde(deny_unknown_fields)]
 pub struct Conditions {
     pub device: String,
+    /// How many run at a time.
     pub cases: u64,
     pub memory: Footprint,
 }
@@ -30,6 +31,18 @@ pub struct Rates {
     pub conditions: Conditions,
     /// By kernel code, for all the cases together.
     pub cycles_per_s: BTreeMap<String, f64>,
+}
+
+impl Conditions {
+    pub(super) fn has_batches(&self) -> bool {
+        self.device != "native"
+    }
+
+    /// A value for `run.iterate` that runs `cases` cases at a time on the device.
+    pub(super) fn iterate(&self) -> Result<String> {
+        let device = serde_json::to_string(&self.device)?;
+        Ok(format!("{{device: {{values: [{device}]}}, batch: {{values: [{}]}}}}", self.cases))
+    }
 }
 
 impl Rates {

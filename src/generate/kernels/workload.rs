@@ -16,9 +16,13 @@ use crate::generate::source::{Source, write_cases};
 
 const KERNEL_H: &str = include_str!("../../../templates/generate/kernel.h");
 /// How long a kernel runs, at its nominal rate, in a workload that was not calibrated.
-const NOMINAL_SITE_S: f64 = 100e-6;
+const NOMINAL_SITE_S: f64 = 30e-6;
 /// Rounding to whole cycles may take this much of the 20% that a run time may be out by.
 const ROUNDING_ALLOWED: f64 = 0.1;
+/// A device hands a much longer case to the native build, so a long run is many batches of cases.
+const LONGEST_CASE_S: f64 = 0.25;
+/// More are generated, and judged by their exit status alone.
+const MOST_LISTED_CASES: u64 = 100_000;
 
 pub struct Options<'a> {
     pub model: Model,
@@ -41,6 +45,13 @@ pub struct Summary {
     pub expected_s: Option<f64>,
 }
 
+struct Pace {
+    /// For each kernel of the mix.
+    cycles: Vec<u64>,
+    batches: u64,
+    expected_s: f64,
+}
+
 pub fn generate(options: &Options, folder: &Path) -> Result<Summary> {
     let Options { mix, conditions, .. } = *options;
     let mut random = Random::new(options.seed);
@@ -52,50 +63,55 @@ pub fn generate(options: &Options, folder: &Path) -> Result<Summary> {
 
     let counts: Vec<u64> = sites.iter().map(|by_visits| by_visits.values().sum()).collect();
     let total = counts.iter().sum();
-    let (cycles, expected_s) = share_out_time(options, &sites, total)?;
-    write_headers(folder, mix, conditions.memory, total, cycles.iter())?;
+    let pace = share_out_time(options, &sites, total)?;
+    write_headers(folder, mix, conditions.memory, total, pace.cycles.iter())?;
     let visits: u64 = sites.iter().flatten().map(|(visits, count)| visits * count).sum();
-    write_expressions(options, folder, &format!("{visits} kernels passed"), expected_s)?;
+    write_expressions(options, folder, &format!("{visits} kernels passed"), &pace)?;
 
     let asked = Shares(mix.kernels.iter().map(|&(_, share)| share).enumerate().collect());
     Ok(Summary {
         lines: lines + header_lines + more_lines,
         mix_error: asked.difference(&Shares::from_counts(counts.iter().copied().enumerate())),
         counts,
-        expected_s: options.rates.map(|_| expected_s),
+        expected_s: options.rates.map(|_| pace.expected_s),
     })
 }
 
-/// The cycles that give every site the same time, and how long they all take.
-fn share_out_time(
-    options: &Options,
-    sites: &[BTreeMap<u64, u64>],
-    total: u64,
-) -> Result<(Vec<u64>, f64)> {
+/// Gives every site the same time.
+fn share_out_time(options: &Options, sites: &[BTreeMap<u64, u64>], total: u64) -> Result<Pace> {
     let nominal = Rates::nominal();
-    let site_s = options.seconds.map_or(NOMINAL_SITE_S, |seconds| seconds / total as f64);
-    let (mut all_cycles, mut expected_s, mut slowest_cycle_s) = (Vec::new(), 0.0, 0.0_f64);
-    for (&(kernel, _), by_visits) in options.mix.kernels.iter().zip(sites) {
-        let rate = match options.rates {
-            Some(rates) => measured_rate(rates, kernel)?,
-            None => nominal_rate(&nominal, kernel, options.conditions.memory),
-        };
-        let cycles = ((rate * site_s).round() as u64).max(1);
-        for (visits, count) in by_visits {
-            expected_s += (cycles.div_ceil(*visits) * visits) as f64 * *count as f64 / rate;
-            slowest_cycle_s = slowest_cycle_s.max(*visits as f64 / rate);
-        }
-        all_cycles.push(cycles);
-    }
-    if let Some(seconds) = options.seconds {
-        ensure!(
-            (expected_s / seconds - 1.0).abs() <= ROUNDING_ALLOWED,
-            "{total} kernels cannot share {seconds} s: in whole cycles they take {expected_s:.3} s; \
-             ask for fewer lines, less memory, or about {:.2} s or more",
-            slowest_cycle_s * total as f64
-        );
-    }
-    Ok((all_cycles, expected_s))
+    let rate_of = |&(kernel, _): &(&Kernel, f64)| match options.rates {
+        Some(rates) => measured_rate(rates, kernel),
+        None => Ok(nominal_rate(&nominal, kernel, options.conditions.memory)),
+    };
+    let rates = options.mix.kernels.iter().map(rate_of).collect::<Result<Vec<_>>>()?;
+    let visited = || {
+        let by_kernel = sites.iter().enumerate();
+        by_kernel
+            .flat_map(|(kernel, by_visits)| by_visits.iter().map(move |(&v, &n)| (kernel, v, n)))
+    };
+    let least_site_s = visited().map(|(kernel, visits, _)| visits as f64 / rates[kernel]);
+    let least_case_s = least_site_s.fold(0.0, f64::max) * total as f64;
+
+    let seconds = options.seconds.unwrap_or(NOMINAL_SITE_S * total as f64);
+    let batches = if options.conditions.has_batches() {
+        (seconds / LONGEST_CASE_S).ceil().min((seconds / least_case_s).floor()).max(1.0)
+    } else {
+        1.0
+    };
+    let site_s = seconds / batches / total as f64;
+    let cycles: Vec<_> = rates.iter().map(|rate| ((rate * site_s).round() as u64).max(1)).collect();
+    let time_of = |(kernel, visits, count): (usize, u64, u64)| {
+        (cycles[kernel].div_ceil(visits) * visits) as f64 * count as f64 / rates[kernel]
+    };
+    let expected_s = batches * visited().map(time_of).sum::<f64>();
+    ensure!(
+        options.seconds.is_none() || (expected_s / seconds - 1.0).abs() <= ROUNDING_ALLOWED,
+        "{total} kernels cannot share {seconds} s: in whole cycles they take {expected_s:.3} s; \
+         ask for fewer lines, less memory, or about {:.2} s or more",
+        2.0 * least_case_s
+    );
+    Ok(Pace { cycles, batches: batches as u64, expected_s })
 }
 
 /// The cycles that each case completes in a second.
@@ -132,21 +148,26 @@ pub(super) fn write_headers(
     Source::write(&folder.join("kernel.h"), KERNEL_H).map(drop)
 }
 
-fn write_expressions(options: &Options, folder: &Path, output: &str, seconds: f64) -> Result<()> {
+fn write_expressions(options: &Options, folder: &Path, output: &str, pace: &Pace) -> Result<()> {
     let Options { mix, conditions, .. } = *options;
+    let cases = conditions.cases * pace.batches;
+    let mut source = format!("generate: {{args: [{{from: 1, to: {cases}}}]}}");
     let template = if mix.native_only().is_some() {
         include_str!("../../../templates/generate/kernels-native.yml")
     } else {
-        write_cases(folder, (0..conditions.cases).map(|_| output))?;
+        if cases <= MOST_LISTED_CASES {
+            write_cases(folder, (0..cases).map(|_| output))?;
+            source = "file: cases.csv".to_owned();
+        }
         include_str!("../../../templates/generate/kernels.yml")
     };
-    let device = serde_json::to_string(&conditions.device)?;
-    let pinned = format!("    iterate:\n      device: {{values: [{device}]}}\n");
+    let calibrated_on = format!("    iterate: {}\n", conditions.iterate()?);
     let text = template
         .replace("FILE", mix.file_name())
         .replace("FLAGS", mix.build_flags())
         .replace("OUTPUT", output)
-        .replace("TIMEOUT", &(60.0 + 20.0 * seconds).round().to_string())
-        .replace("    # DEVICE\n", if options.rates.is_some() { &pinned } else { "" });
+        .replace("CASES", &source)
+        .replace("TIMEOUT", &(60.0 + 20.0 * pace.expected_s).round().to_string())
+        .replace("    # ITERATE\n", if options.rates.is_some() { &calibrated_on } else { "" });
     Source::write(&folder.join("gpubench.yml"), &text).map(drop)
 }
