@@ -205,3 +205,32 @@ impl Automaton {
         Ok(is_last && self.dfa.next_eoi_state(&mut self.cache, self.state)?.is_match())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::suite::yaml;
+
+    #[test]
+    fn a_match_across_the_edge_of_a_window_is_seen_once() {
+        let pattern =
+            |expr: &str, expect| Pattern { label: expr.into(), expr: expr.into(), expect };
+        let checks = Checks {
+            patterns: vec![pattern("é=22;", true), pattern("^x", false), pattern("é$", false)],
+            metrics: vec![("n".into(), yaml::parse(r"key: é=(\d+);", "test").unwrap())],
+            ..Checks::default()
+        };
+        // The first lies across where the search of a window stops, the second across its end.
+        let mut output = vec![b'x'; WINDOW_BYTES + OVERLAP_BYTES];
+        output[0] = b'\xff';
+        for (at, text) in [(WINDOW_BYTES - OVERLAP_BYTES - 4, "é=11;"), (WINDOW_BYTES - 1, "é=22;")]
+        {
+            output[at..][..text.len()].copy_from_slice(text.as_bytes());
+        }
+        let mut scanner = Scanner::new(&checks).unwrap();
+        output.chunks(4096).for_each(|chunk| scanner.push(chunk));
+        let findings = scanner.finish().unwrap();
+        assert_eq!(findings.miss, None);
+        assert_eq!(findings.metrics["n"].values, ["11", "22"]);
+    }
+}
