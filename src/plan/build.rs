@@ -56,8 +56,11 @@ impl Member<'_> {
         let packages =
             [self.profile.compilers.package_manager.as_ref(), build.package_manager.as_deref()];
         let mut command = self.command(&dir, &exports, packages, recipe.text);
-        command.staging.make_dir =
-            recipe.product_dir.as_deref().map(reveal_path).filter(|it| *it != command.dir);
+        command.staging.make_dir = recipe
+            .product_dir
+            .as_deref()
+            .map(reveal_path)
+            .filter(|it| *it != command.dir && self.owns(it));
         command.inputs = self.inputs(files.iter().chain(&recipe.source_dir));
         command.compiler = Some(toolchain.name.to_owned());
         Ok(command)

@@ -12,7 +12,7 @@ use crate::profile::CellFilter;
 use crate::results::{CriterionValue, Phase, State};
 use crate::suite::literal::{for_shell, reveal, reveal_path};
 use crate::suite::yaml::Words;
-use crate::suite::{MetricRule, Run, Validate};
+use crate::suite::{Inherit, MetricRule, Run, Validate};
 
 /// A job whose dependencies are still names.
 pub(super) struct Draft {
@@ -161,11 +161,12 @@ impl Member<'_> {
             (format!("{}_cc", self.origin.name), self.checks(own)?)
         } else {
             let mut validate = own.cloned();
-            crate::suite::Inherit::inherit(
-                &mut validate,
-                &self.expression.validate.as_deref().cloned(),
-            );
-            (self.origin.name.clone(), self.test_checks(validate.as_ref())?)
+            Inherit::inherit(&mut validate, &self.expression.validate.as_deref().cloned());
+            let mut checks = self.test_checks(validate.as_ref())?;
+            checks.expects_compile_error = validate
+                .is_some_and(|it| it.expect_exit.is_none() && it.script.is_none())
+                && checks.patterns.iter().any(|it| it.expect && it.expr.contains("error:"));
+            (self.origin.name.clone(), checks)
         };
         let mut draft = Draft::new(name, &self.origin, Phase::Build, task, Arc::new(checks));
         (draft.job.needs, draft.job.is_prerequisite) = (needs, is_prerequisite);

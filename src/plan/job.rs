@@ -96,9 +96,11 @@ pub struct ShellCommand {
     pub compiler: Option<String>,
 }
 
-/// What is done before a command starts, besides making its `dir`.
+/// What is done before a command starts.
 #[derive(Debug, Default, Serialize)]
 pub struct Staging {
+    /// The command's `dir` is in the output folder, and is made if it is missing.
+    pub owns_dir: bool,
     /// The folder that the command writes its product in.
     pub make_dir: Option<PathBuf>,
     /// From where and to where, once per run.
@@ -131,6 +133,8 @@ pub struct Checks {
     pub time_limit_s: f64,
     pub soft_limit_s: Option<f64>,
     pub expect_exit: i32,
+    /// The test asks a compiler for an error message, with which status 1 comes.
+    pub expects_compile_error: bool,
     pub patterns: Vec<Pattern>,
     /// Shell text.
     pub script: Option<String>,

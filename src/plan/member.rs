@@ -1,5 +1,6 @@
 //! One Test Expression in its surroundings. Paths here are protected text (see `suite::literal`).
 
+use std::path::{Component, Path};
 use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -98,14 +99,22 @@ impl<'a> Member<'a> {
         files.iter().flat_map(entry).collect()
     }
 
+    /// Whether a path stays in the label's part of the output folder.
+    pub fn owns(&self, path: &Path) -> bool {
+        let step = |depth: usize, part| match part {
+            Component::ParentDir => depth.checked_sub(1),
+            _ => Some(depth + 1),
+        };
+        let below = path.strip_prefix(&self.folder.build_root);
+        below.is_ok_and(|below| below.components().try_fold(0, step).is_some())
+    }
+
     /// The first word of `run.program`, if a build may write there.
     fn program_as_binary(&self) -> Option<&str> {
         let program = self.expression.run.as_ref()?.program.as_ref()?.split_whitespace().next()?;
-        let is_in_build = match program.starts_with('/') {
-            true => reveal_path(program).starts_with(&self.folder.build_root),
-            false => self.expression.attributes.path_resolution != Some(false),
-        };
-        (is_in_build && !program.split('/').any(|part| part == "..")).then_some(program)
+        let is_resolved =
+            program.starts_with('/') || self.expression.attributes.path_resolution != Some(false);
+        (is_resolved && self.owns(&reveal_path(&self.in_build(program)))).then_some(program)
     }
 
     fn stated_binary(&self) -> Option<&str> {
@@ -144,11 +153,13 @@ impl<'a> Member<'a> {
         let copies = self.expression.attributes.copy_input == Some(true);
         let copy = || Box::new((self.folder.source.clone(), reveal_path(&self.places.source)));
         let loads: String = packages.into_iter().flatten().map(package_loads).collect();
+        let dir = reveal_path(dir);
+        let owns_dir = self.owns(&dir);
         ShellCommand {
-            dir: reveal_path(dir),
+            dir,
             exports: exports.iter().map(|export| for_shell(as_one_word(export))).collect(),
             text: for_shell(if loads.is_empty() { text } else { loads + &text }),
-            staging: Staging { copy: copies.then(copy), ..Staging::default() },
+            staging: Staging { owns_dir, copy: copies.then(copy), ..Staging::default() },
             ..ShellCommand::default()
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Job, Plan, Task};
+use crate::bank::tags_admit;
 
 #[derive(Debug, Default)]
 pub struct Selection {
@@ -32,21 +33,10 @@ impl Selection {
     fn wants(&self, job: &Job) -> bool {
         // What a broken setup script would have printed might have been selected.
         matches!(job.task, Task::BadInput(_))
-            || self.wants_tags(job)
+            || tags_admit(&self.tags, |tag| job.tags().any(|own| own == tag))
                 && (self.patterns.is_empty()
                     || self.patterns.iter().any(|it| job.name.contains(it)))
                 && self.names.as_ref().is_none_or(|names| names.contains(&job.name))
-    }
-
-    fn wants_tags(&self, job: &Job) -> bool {
-        let rules = self.tags.iter().map(|rule| match rule.strip_prefix('!') {
-            Some(tag) => (tag, false),
-            None => (rule.as_str(), true),
-        });
-        match rules.clone().find(|(tag, _)| job.tags().any(|own| own == *tag)) {
-            Some((_, keeps)) => keeps,
-            None => rules.clone().all(|(_, keeps)| !keeps),
-        }
     }
 }
 

@@ -91,6 +91,9 @@ impl Attempt<'_> {
                 (State::Timeout, format!("killed after {} s", self.checks.time_limit_s))
             }
             Ending::Exited(status) if status == wanted => (State::Success, String::new()),
+            Ending::Exited(1) if self.checks.expects_compile_error => {
+                (State::Success, String::new())
+            }
             Ending::Exited(status) => {
                 let signal = Signal::try_from(status - 128).map(|signal| format!(" ({signal})"));
                 let signal = signal.unwrap_or_default();
@@ -143,6 +146,8 @@ impl Attempt<'_> {
             fs::remove_dir_all(dir).with_context(|| format!("cannot empty {}", dir.display()))?;
         }
         for dir in staging.make_dir.iter().chain([&self.command.dir]).filter(|dir| !dir.is_dir()) {
+            let may_make = staging.owns_dir || *dir != self.command.dir;
+            ensure!(may_make, "its `cwd`, {}, is not a folder", dir.display());
             fs::create_dir_all(dir).with_context(|| format!("cannot make {}", dir.display()))?;
         }
         Ok(())

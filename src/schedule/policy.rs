@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Finished;
 use super::scheduler::lock;
-use crate::bank::{History, RERUNS};
+use crate::bank::{History, RERUNS, median};
 use crate::plan::{Checks, Job};
 use crate::results::{State, TestResult};
 
@@ -104,19 +104,13 @@ fn repeat(
             break;
         }
         result.times_s.push(next.result.time_s);
-        result.time_s = median(&result.times_s);
+        result.time_s = median(&result.times_s).unwrap_or_default();
         result.flaky |= next.result.flaky;
         for (name, metric) in next.result.metrics {
             result.metrics.entry(name).or_default().values.extend(metric.values);
         }
     }
     Some(())
-}
-
-fn median(times: &[f64]) -> f64 {
-    let mut sorted = times.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
 }
 
 fn expect_failure(result: &mut TestResult, why: &str) {

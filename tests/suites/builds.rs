@@ -60,6 +60,19 @@ silent: {build: *build, validate: {match: {w: {expr: warning, expect: false}}}}
 }
 
 #[test]
+fn a_build_only_test_may_ask_for_a_compile_error() {
+    let sandbox = suite(
+        "
+asked: {build: {files: a.c}, validate: {match: {m: {expr: 'error:.*oops'}}}}
+other: {build: {files: a.c}, validate: {match: {m: {expr: 'error:.*absent'}}}}
+unasked: {build: {files: a.c}, validate: {match: {m: {expr: oops}}}}
+",
+    );
+    let run = sandbox.write("s/a.c", "int main(void) { return oops; }").run(&["s"]);
+    assert_eq!(run.states(), ["asked SUCCESS", "other FAILURE", "unasked FAILURE"]);
+}
+
+#[test]
 fn expressions_that_name_one_binary_each_run_their_own() {
     let expression = |word: &str| {
         format!(

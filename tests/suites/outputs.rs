@@ -70,6 +70,20 @@ fn exec_shows_and_replays_a_job() {
 }
 
 #[test]
+fn a_missing_cwd_is_made_only_in_the_output_folder() {
+    let sandbox = suite(
+        "
+inside: {run: {program: 'true', cwd: a/../b}}
+absolute: {run: {program: 'true', cwd: '@SRCPATH@/new'}}
+upward: {run: {program: 'true', cwd: ../../../new}}
+",
+    );
+    let run = sandbox.run(&["s"]);
+    assert_eq!(run.states(), ["inside SUCCESS", "absolute ERR_OTHER", "upward ERR_OTHER"]);
+    assert!(!sandbox.path("s/new").exists() && !sandbox.path("new").exists());
+}
+
+#[test]
 fn folders_that_gpubench_did_not_make_are_left_alone() {
     let sandbox = suite(MIXED);
     sandbox.write("mine/test_suite/precious", "data");
