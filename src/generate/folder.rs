@@ -10,6 +10,8 @@ use walkdir::WalkDir;
 
 /// Lists what was generated, so that the next generation can remove it.
 const MANIFEST: &str = ".gpubench-generated";
+/// Where files are written first. An interrupted command leaves it behind for the next to remove.
+const STAGING: &str = ".gpubench-partial";
 
 pub struct Folder<'a> {
     path: &'a Path,
@@ -22,8 +24,7 @@ impl<'a> Folder<'a> {
             Err(error) if error.kind() == ErrorKind::NotFound => true,
             entries => entries
                 .with_context(|| format!("cannot use {} as a folder", path.display()))?
-                .next()
-                .is_none(),
+                .all(|entry| entry.is_ok_and(|entry| entry.file_name() == STAGING)),
         };
         ensure!(
             is_empty || force,
@@ -38,7 +39,9 @@ impl<'a> Folder<'a> {
         let cannot_write = || format!("cannot write in {}", self.path.display());
         let existed = self.path.exists();
         fs::create_dir_all(self.path).with_context(cannot_write)?;
-        let staging = tempfile::tempdir_in(self.path).with_context(cannot_write)?;
+        let _ = fs::remove_dir_all(self.path.join(STAGING));
+        let staging = tempfile::Builder::new().prefix(STAGING).rand_bytes(0).tempdir_in(self.path);
+        let staging = staging.with_context(cannot_write)?;
         let outcome = generate(staging.path());
         if outcome.is_ok() {
             self.remove_generated().with_context(cannot_write)?;

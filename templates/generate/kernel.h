@@ -57,7 +57,7 @@ static inline int next_cycle(void) {
     return 0;
 }
 
-__attribute__((noreturn)) static inline void fail_kernel(int line) {
+__attribute__((noreturn, cold)) static inline void fail_kernel(int line) {
     printf("kernel %s failed its check on line %d\n", kernel_code, line);
     exit(1);
 }

@@ -13,7 +13,9 @@ use crate::generate::rex::{self, build::Builder, evaluate::State, print};
 use crate::generate::selector::Selector;
 use crate::generate::source::Source;
 
-const MAIN_START: &str = "\nint main(int argc, char **argv) {\n    seed_kernels(argc, argv);\n";
+/// Otherwise gcc guesses that the end of a long `main` is seldom reached, and makes it slower.
+const MAIN_START: &str =
+    "\n__attribute__((hot)) int main(int argc, char **argv) {\n    seed_kernels(argc, argv);\n";
 const MAIN_END: &str = "    return report_kernels();\n}\n";
 /// The lines of `main` that no kernel accounts for, about the same in every model.
 const LINES_OF_MAIN: u64 = 8;
