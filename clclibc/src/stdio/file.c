@@ -88,31 +88,37 @@ INLINE void detach(FILE *stream) {
     stream->descriptor = NULL;
 }
 
-FILE *freopen(const char *name, const char *mode, FILE *stream) {
-    FILE *old = resolve(stream);
+/* Closes a resolved stream, and returns what takes its place. */
+static FILE *reopen(const char *name, const char *mode, FILE *old) {
     if (old == stdout)
         __clc_mark_flushed();
     else if (!is_standard(old))
         detach(old);
     FILE *opened = fopen(name, mode);
-    if (!opened || is_standard(opened)) {
-        /* The old stream is closed either way. Programs go on to read standard input regardless. */
-        if (opened || old != stdin)
-            __device_needs_native();
-        fclose(stdin);
+    if (!opened && old == stdin) {
+        /* Programs go on to read it regardless, and find it closed. */
+        __device_input_seek(__device_input_size());
         return NULL;
     }
-    if (!is_standard(old)) {
-        *old = *opened;
-        free(opened);
-    } else if (stream == stdin) {
+    if (!opened || is_standard(opened))
+        __device_needs_native();
+    if (is_standard(old))
+        return opened;
+    *old = *opened;
+    free(opened);
+    return old;
+}
+
+/* Folded, so that redirecting one standard stream costs the others nothing. */
+FOLDED FILE *freopen(const char *name, const char *mode, FILE *stream) {
+    FILE *opened = reopen(name, mode, resolve(stream));
+    if (stream == stdin)
         __clc_stdin_file = opened;
-    } else if (stream == stdout) {
+    else if (stream == stdout)
         __clc_stdout_file = opened;
-    } else {
+    else if (stream == stderr)
         __clc_stderr_file = opened;
-    }
-    return stream;
+    return opened ? stream : NULL;
 }
 
 int fclose(FILE *stream) {
