@@ -1,10 +1,13 @@
 //! The case being read, and the rules that it meets on its way into a block.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 
-use super::files::Attacher;
+use super::files::{Attacher, append_file};
 use super::limits::{ALL_ARGS_BYTES, ARG_BYTES, ARG_COUNT, MIB, STREAM_BYTES};
 use super::{Block, Expected, Record};
 
@@ -22,6 +25,8 @@ pub struct Draft {
     /// For a form's own use.
     pub scratch: Vec<u8>,
     files: Vec<u8>,
+    /// The files that standard input came from.
+    input_paths: Vec<PathBuf>,
 }
 
 impl Draft {
@@ -35,6 +40,13 @@ impl Draft {
         self.exit = None;
         self.meta.clear();
         self.files.clear();
+        self.input_paths.clear();
+    }
+
+    pub fn append_input(&mut self, path: PathBuf) -> Result<()> {
+        append_file(&path, &mut self.stdin)?;
+        self.input_paths.push(path);
+        Ok(())
     }
 
     #[inline]
@@ -46,7 +58,8 @@ impl Draft {
     }
 
     pub fn set_exit(&mut self, text: &str) -> Result<()> {
-        let exit = text.parse().ok().with_context(|| {
+        // Data frames write a column with gaps as floats.
+        let exit = text.strip_suffix(".0").unwrap_or(text).parse().ok().with_context(|| {
             format!(
                 "`exit` is `{text}`, not a status from 0 to 255 (a crash is 128 plus the signal)"
             )
@@ -67,6 +80,8 @@ pub struct Rules {
     pub has_oracle: bool,
     pub loose_newlines: bool,
     pub attacher: Option<Attacher>,
+    /// When present, the files that cases name are gathered here in place of being attached.
+    pub named_files: Option<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl Rules {
@@ -83,8 +98,13 @@ impl Rules {
         }
         check_stream_size("standard input", draft.stdin.len())?;
         check_stream_size("expected output", draft.stdout.len())?;
-        if let Some(attacher) = &self.attacher {
-            attacher.attach(&draft.args, &mut draft.files);
+        match (&self.attacher, &self.named_files) {
+            (Some(attacher), Some(named)) => {
+                let paths = draft.input_paths.drain(..).chain(attacher.candidates(&draft.args));
+                named.lock().expect("no panic while locked").extend(paths);
+            }
+            (Some(attacher), None) => attacher.attach(&draft.args, &mut draft.files),
+            (None, _) => {}
         }
         let stdout = match self.loose_newlines {
             true => Expected::plain_newlines(&draft.stdout),

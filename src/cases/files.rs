@@ -84,20 +84,34 @@ pub struct Attacher {
     cwd: PathBuf,
     /// What `cwd` holds. Most arguments name nothing, and this tells so without a system call.
     names: HashSet<Vec<u8>>,
+    /// Which bytes those names start with, which usually tells so without hashing.
+    initials: [bool; 256],
 }
 
 impl Attacher {
     pub fn new(cwd: &Path) -> Result<Self> {
-        let names = fs::read_dir(cwd)
+        let names: HashSet<Vec<u8>> = fs::read_dir(cwd)
             .and_then(|entries| entries.map(|entry| Ok(entry?.file_name().into_vec())).collect())
             .with_context(|| format!("cannot list {}", cwd.display()))?;
-        Ok(Attacher { cwd: cwd.to_owned(), names })
+        let mut initials = [false; 256];
+        names.iter().for_each(|name| initials[usize::from(name[0])] = true);
+        Ok(Attacher { cwd: cwd.to_owned(), names, initials })
+    }
+
+    fn may_exist(&self, name: &[u8]) -> bool {
+        name.contains(&b'/') || (self.initials[usize::from(name[0])] && self.names.contains(name))
+    }
+
+    /// The paths that the arguments may name.
+    pub fn candidates(&self, args: &[u8]) -> impl Iterator<Item = PathBuf> {
+        let names = possible_names(args).filter(|name| self.may_exist(name));
+        names.map(|name| self.cwd.join(OsStr::from_bytes(name))).filter(|path| !is_special(path))
     }
 
     /// What cannot be attached is left out: a case that opens it runs natively.
     pub fn attach(&self, args: &[u8], entries: &mut Vec<u8>) {
-        for arg in args.split(|&byte| byte == 0).filter(|arg| !matches!(*arg, b"" | b"." | b"..")) {
-            if arg.contains(&b'/') || self.names.contains(arg) {
+        for arg in possible_names(args) {
+            if self.may_exist(arg) {
                 self.attach_path(arg, entries);
             } else if arg.len() <= NAME_MAX {
                 push_header(arg, ABSENT, entries);
@@ -107,9 +121,7 @@ impl Attacher {
 
     fn attach_path(&self, name: &[u8], entries: &mut Vec<u8>) {
         let path = self.cwd.join(OsStr::from_bytes(name));
-        // What these hold depends on the process that looks.
-        let special = ["/dev", "/proc", "/sys"].map(Path::new);
-        if special.iter().any(|root| path.starts_with(root) && !path.starts_with("/dev/shm")) {
+        if is_special(&path) {
             return;
         }
         match fs::metadata(&path) {
@@ -125,4 +137,14 @@ impl Attacher {
             _ => {}
         }
     }
+}
+
+fn possible_names(args: &[u8]) -> impl Iterator<Item = &[u8]> {
+    args.split(|&byte| byte == 0).filter(|arg| !matches!(*arg, b"" | b"." | b".."))
+}
+
+/// What these hold depends on the process that looks.
+fn is_special(path: &Path) -> bool {
+    ["/dev", "/proc", "/sys"].iter().any(|root| path.starts_with(root))
+        && !path.starts_with("/dev/shm")
 }

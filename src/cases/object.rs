@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::draft::Draft;
 
-/// `W` holds an argument or the id, and `M` the `meta`.
+/// `W` holds an argument, the id or the exit status, and `M` the `meta`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(
     deny_unknown_fields,
@@ -21,7 +21,7 @@ pub struct CaseObject<W, M> {
     stdin_base64: Option<String>,
     stdout: Option<String>,
     stdout_base64: Option<String>,
-    exit: Option<i64>,
+    exit: Option<W>,
     ran_on: Option<String>,
     meta: Option<M>,
 }
@@ -43,8 +43,8 @@ impl<W: AsRef<str>, M: Serialize> CaseObject<W, M> {
         read_stream("stdin", &self.stdin, &self.stdin_base64, &mut draft.stdin)?;
         draft.has_stdout =
             read_stream("stdout", &self.stdout, &self.stdout_base64, &mut draft.stdout)?;
-        if let Some(exit) = self.exit {
-            draft.set_exit(&exit.to_string())?;
+        if let Some(exit) = &self.exit {
+            draft.set_exit(exit.as_ref())?;
         }
         if let Some(meta) = &self.meta {
             draft.meta = serde_json::to_string(meta)?;

@@ -1,6 +1,7 @@
 //! Opens any source of cases, and reads the stored ones block by block.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -57,6 +58,7 @@ impl Source {
         let rules = Rules {
             has_oracle: options.has_oracle,
             loose_newlines: spec.loose_newlines(),
+            named_files: None,
             attacher: options.attach_files.then(|| Attacher::new(spec.cwd())).transpose()?,
         };
         Ok(Source::Stored(Reader { name, store, rules: Box::new(rules), cases_read: 0 }))
@@ -84,6 +86,19 @@ impl Reader {
 
     pub(super) fn check_start(mut self) -> Result<()> {
         self.read(|| 1).map(drop)
+    }
+
+    /// The files that the first cases name. Reading all of a large source would double its cost.
+    pub(super) fn named_files(mut self) -> Vec<PathBuf> {
+        self.rules.named_files = Some(Default::default());
+        let mut size = 0;
+        while size < BLOCK_BYTES
+            && let Ok([block]) = self.read(|| 1).as_deref()
+        {
+            size += block.size();
+        }
+        let named = self.rules.named_files.and_then(|named| named.into_inner().ok());
+        named.into_iter().flatten().filter(|path| path.is_file()).collect()
     }
 
     pub fn fraction_read(&self) -> f64 {

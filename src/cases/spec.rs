@@ -121,15 +121,27 @@ impl CasesSpec {
         self.dir.is_some() || self.file.as_deref().is_some_and(is_table)
     }
 
-    /// The files that the spec names, to tell whether the cases changed.
-    pub fn inputs(&self) -> Vec<PathBuf> {
+    /// The files that the cases are written in.
+    pub fn own_files(&self) -> Vec<PathBuf> {
         let pairs = self.dir.iter().flat_map(|dir| folder::pairs(dir).unwrap_or_default());
-        let listed = files::listed(self.cwd(), &self.files).unwrap_or_default();
         (self.cases_file().map(Path::to_owned).into_iter())
             .chain(self.partecl.iter().map(|spec| spec.config.clone()))
             .chain(pairs.flat_map(|pair| [pair.input, pair.output]))
-            .chain(listed.into_iter().map(|(_, path)| path))
             .collect()
+    }
+
+    /// The files that tell whether the cases changed: their own, and those that they read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let listed = files::listed(self.cwd(), &self.files).unwrap_or_default();
+        let mut inputs = self.own_files();
+        inputs.extend(listed.into_iter().map(|(_, path)| path));
+        if self.dir.is_none()
+            && let Ok(Source::Stored(reader)) =
+                self.open(ReadOptions { has_oracle: true, attach_files: true })
+        {
+            inputs.extend(reader.named_files());
+        }
+        inputs
     }
 
     /// What `files` lists, in the format of `clclibc/src/device.h`.

@@ -133,7 +133,7 @@ impl Copies {
 
     /// The cases themselves and gpubench's own folders.
     fn left_out(&self) -> HashSet<PathBuf> {
-        let cases = CasesSpec { files: Vec::new(), ..self.spec.clone() }.inputs();
+        let cases = self.spec.own_files();
         let own = [home::cache_dir(), home::data_dir().map(|data| data.join("banks"))];
         (cases.into_iter().chain(own.into_iter().flatten()))
             .map(|path| match path.strip_prefix(self.spec.cwd()) {

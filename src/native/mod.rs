@@ -2,6 +2,7 @@
 
 mod abilities;
 mod copies;
+mod groups;
 mod mirror;
 mod process;
 mod replay;
@@ -15,6 +16,7 @@ use anyhow::{Context, Result};
 use crate::cases::{Case, CasesSpec};
 use abilities::Abilities;
 use copies::Copies;
+use groups::Groups;
 use spawn::Launcher;
 
 /// How a case ended.
@@ -39,6 +41,7 @@ pub struct Native {
     launcher: Launcher,
     /// Where a program that can write files runs.
     copies: Option<Copies>,
+    groups: Option<Groups>,
 }
 
 impl Native {
@@ -51,6 +54,7 @@ impl Native {
             timeout: spec.timeout(),
             launcher: Launcher::new(&binary)?,
             copies: abilities.writes_files.then(|| Copies::new(spec)).transpose()?,
+            groups: abilities.reaches_processes.then(Groups::new).transpose()?,
             abilities,
             binary,
         })
@@ -63,7 +67,7 @@ impl Native {
                 stdin: &case.stdin,
                 cwd,
                 timeout: self.timeout,
-                own_group: self.abilities.reaches_processes,
+                groups: self.groups.as_ref(),
             };
             process::run(&self.launcher, &job).with_context(|| {
                 format!("cannot run {} in {}", self.binary.display(), cwd.display())

@@ -4,19 +4,20 @@ use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, Read};
 use std::os::fd::{AsFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::fs::FileExt;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, ppoll};
 use nix::sys::memfd::{MFdFlags, memfd_create};
-use nix::sys::signal::{Signal, kill, killpg};
+use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use super::Finished;
+use super::groups::{Groups, Place};
 use super::spawn::{Launch, Launcher};
 use crate::cases::limits::STREAM_BYTES;
 
@@ -26,35 +27,36 @@ const QUICK_CASE: Duration = Duration::from_millis(5);
 /// How soon, and how often at least, to look for the end where the kernel does not announce it.
 const FIRST_LOOK: Duration = Duration::from_micros(20);
 const LATEST_LOOK: Duration = Duration::from_millis(20);
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
 
 pub struct Job<'a> {
     pub args: &'a [Vec<u8>],
     pub stdin: &'a [u8],
     pub cwd: &'a Path,
     pub timeout: Duration,
-    /// Otherwise the process stays in this one's group, and dies with it.
-    pub own_group: bool,
+    /// Without these, the process stays in this one's group.
+    pub groups: Option<&'a Groups>,
 }
 
 pub fn run(launcher: &Launcher, job: &Job<'_>) -> io::Result<Finished> {
-    let group = job.own_group.then(Group::new).transpose()?;
     let stdin = File::from(memfd_create(c"stdin", MFdFlags::MFD_CLOEXEC)?);
     stdin.write_all_at(job.stdin, 0)?;
     let (pipe, stdout) = io::pipe()?;
     fcntl(&pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+    let group = job.groups.map(|groups| groups.place(stdin.as_fd()));
     let pid = launcher.spawn(&Launch {
         args: job.args,
         cwd: job.cwd,
         stdin: stdin.as_fd(),
         stdout: stdout.as_fd(),
-        group: group.as_ref().map(Group::id),
+        group,
     })?;
-    drop((stdin, stdout));
-    let mut process = Process::new(pid);
+    drop(stdout);
+    let mut process = Process::new(pid, group);
     let mut output = Output { pipe: Some(pipe), bytes: Vec::new() };
     let ended_itself = process.follow(&mut output, job.timeout)?;
     let status = process.stop()?;
-    drop(group);
+    drop(process);
     output.drain()?;
     let output_cut = output.is_over_limit();
     output.bytes.truncate(STREAM_BYTES);
@@ -90,38 +92,54 @@ impl Output {
     }
 }
 
-struct Process {
+/// A case's time. A gap far longer than any wait was spent suspended, and does not count.
+struct Clock {
+    left: Duration,
+    last_seen: Instant,
+}
+
+impl Clock {
+    fn left(&mut self) -> Duration {
+        let now = Instant::now();
+        self.left = self.left.saturating_sub((now - self.last_seen).min(2 * LONGEST_WAIT));
+        self.last_seen = now;
+        self.left
+    }
+}
+
+struct Process<'a> {
     pid: Pid,
+    group: Option<Place<'a>>,
     /// Becomes readable when the process ends. Old kernels and gVisor have none.
     end: Option<OwnedFd>,
     status: Option<ExitStatus>,
 }
 
-impl Process {
-    fn new(pid: Pid) -> Self {
+impl<'a> Process<'a> {
+    fn new(pid: Pid, group: Option<Place<'a>>) -> Self {
         // SAFETY: the call returns a new descriptor, or fails.
         let end = unsafe {
             let opened = Errno::result(libc::syscall(libc::SYS_pidfd_open, pid.as_raw(), 0));
             opened.ok().map(|descriptor| OwnedFd::from_raw_fd(descriptor as RawFd))
         };
-        Process { pid, end, status: None }
+        Process { pid, group, end, status: None }
     }
 
     /// Gathers output until the process ends, or else (false) until it has to be stopped.
     fn follow(&mut self, output: &mut Output, timeout: Duration) -> io::Result<bool> {
-        let start = Instant::now();
+        let mut clock = Clock { left: timeout, last_seen: Instant::now() };
         if self.end.is_some() {
             self.wait_for_news(None, QUICK_CASE.min(timeout))?;
         }
         let mut pause = FIRST_LOOK;
         while self.reap(libc::WNOHANG)?.is_none() {
             output.drain()?;
-            let left = timeout.saturating_sub(start.elapsed());
+            let left = clock.left();
             if left.is_zero() || output.is_over_limit() {
                 return Ok(false);
             }
             let longest = match (&self.end, &output.pipe) {
-                (Some(_), _) => left,
+                (Some(_), _) => LONGEST_WAIT,
                 (None, Some(_)) => LATEST_LOOK,
                 (None, None) => {
                     pause = LATEST_LOOK.min(2 * pause);
@@ -165,32 +183,11 @@ impl Process {
     }
 }
 
-impl Drop for Process {
+impl Drop for Process<'_> {
     fn drop(&mut self) {
         let _ = self.stop();
-    }
-}
-
-/// A process group for a case and its children. Its leader kills the group when its standard
-/// input closes, which happens however this process dies.
-struct Group(Child);
-
-impl Group {
-    fn new() -> io::Result<Self> {
-        let mut leader = Command::new("/bin/sh");
-        leader.args(["-c", "trap '' HUP INT QUIT TERM USR1 USR2; read _; kill -s KILL 0"]);
-        leader.env_clear().stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        leader.process_group(0).spawn().map(Group)
-    }
-
-    fn id(&self) -> Pid {
-        Pid::from_raw(self.0.id() as i32)
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        let _ = killpg(self.id(), Signal::SIGKILL);
-        let _ = self.0.wait();
+        if let Some(group) = self.group {
+            group.kill_group(self.pid);
+        }
     }
 }

@@ -17,6 +17,7 @@ use nix::sys::signal::{SigSet, SigmaskHow};
 use nix::sys::wait::waitpid;
 use nix::unistd::Pid;
 
+use super::groups::Place;
 use crate::cases::PROGRAM_NAME;
 
 pub const CASE_STACK_BYTES: u64 = 8 << 20;
@@ -44,7 +45,7 @@ pub struct Launch<'a> {
     pub cwd: &'a Path,
     pub stdin: BorrowedFd<'a>,
     pub stdout: BorrowedFd<'a>,
-    pub group: Option<Pid>,
+    pub group: Option<Place<'a>>,
 }
 
 /// What the child needs. It shares this process's memory, so it may not allocate or lock.
@@ -54,7 +55,7 @@ struct Plan<'a> {
     envp: &'a [*const c_char],
     cwd: &'a CStr,
     streams: [RawFd; 3],
-    group: Option<Pid>,
+    group: Option<Place<'a>>,
     parent: Pid,
     error: Option<Errno>,
 }
@@ -96,6 +97,7 @@ impl Launcher {
         mask.thread_set_mask()?;
         let pid = Pid::from_raw(started?);
         if let Some(error) = plan.error {
+            launch.group.into_iter().for_each(Place::clear);
             waitpid(pid, None)?;
             return Err(error.into());
         }
@@ -134,7 +136,7 @@ impl Plan<'_> {
                 return Err(Errno::ESRCH);
             }
             if let Some(group) = self.group {
-                Errno::result(libc::setpgid(0, group.as_raw()))?;
+                group.lead_group()?;
             }
             for (target, &source) in (0..).zip(&self.streams) {
                 Errno::result(libc::dup2(source, target))?;

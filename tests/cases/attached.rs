@@ -20,8 +20,12 @@ fn a_case_carries_the_files_that_its_arguments_name() {
 #[test]
 fn listed_files_have_the_names_that_the_program_opens() {
     let sandbox = Sandbox::with_empty_cache();
-    sandbox.write("data/a", "AA").write("data/sub/b", "B").write("data/c", "1");
+    sandbox.write("data/a", "AA").write("data/sub/b", "B").write("data/c", "1 named < input");
+    sandbox.write("data/named", "").write("data/input", "").write("data/other", "");
     let spec = spec(&sandbox, "{file: data/c, files: [a, sub]}");
     assert_eq!(spec.shared_files().unwrap(), b"a\0\x02\0\0\0AAsub/b\0\x01\0\0\0B");
-    assert_eq!(spec.inputs(), ["data/c", "data/a", "data/sub/b"].map(|name| sandbox.path(name)));
+    assert_eq!(
+        spec.inputs(),
+        ["c", "a", "sub/b", "input", "named"].map(|name| sandbox.path("data").join(name))
+    );
 }

@@ -9,7 +9,7 @@ use crate::support::*;
 
 #[test]
 fn jsonl_has_every_key() {
-    let text = r#"{"id": "a", "args": ["x y", 1.50, -7, 1e3, true, [3, 1]], "stdout": "7\r\n", "exit": 3}
+    let text = r#"{"id": "a", "args": ["x y", 1.50, -7, 1e3, true, [3, 1]], "stdout": "7\r\n", "exit": 3.0}
         {"id": 9, "stdin": "é\u0000", "stdout": "", "ran_on": "gpu", "meta": {"k": [1]}}
         {"stdin_base64": "/w==", "stdout_base64": "/gA=", "args_base64": ["/Q=="], "exit": null}
         {}"#;
@@ -40,7 +40,8 @@ fn tables_name_their_columns() {
         ("c.csv", "a, b, stdout\n1, \"2 2\", 3\n"),
         ("c.csv", "a,b,stdout,\n1,2 2,3,\n"),
         ("c.csv", "stdout,a,b\n3,1,2 2\n"),
-        ("c.tsv", "a\tb\tstdout\n1\t2 2\t3\n"),
+        ("c.tsv", "a,x\tb\tstdout\n1\t2 2\t3\n"),
+        ("c.tsv", "a,b,stdout\n1,2 2,3\n"),
     ] {
         assert_cases(read_file(name, text), &["1 [1|2 2] >3"]);
     }

@@ -5,9 +5,10 @@ use std::process::Command;
 
 use anyhow::Result;
 use gpubench::cases::{Case, DEVICE_SOURCE, Generator};
+use gpubench::program::Program;
 use proptest::prelude::*;
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, shipped};
 use crate::support::*;
 
 fn generator(yaml: &str) -> Result<Generator> {
@@ -158,6 +159,28 @@ fn the_device_source_is_opencl_c() {
         .output()
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
+fn the_gpus_way_of_storing_makes_the_same_records() {
+    type Generate = unsafe extern "C" fn(*const u32, u64, usize, *mut u32, *mut u32) -> usize;
+    let sandbox = Sandbox::with_empty_cache();
+    let cflags = ["-D__OPENCL_VERSION__", "-shared", "-fPIC"].map(String::from).into();
+    let library =
+        build(&Program { cflags, ..program(&sandbox, &[&shipped("src/cases/generate/host.c")]) });
+    let generator = generator(
+        "{count: 5000, args: [{from: -20, to: 20}, ['', abcde], {from: 0, to: 1e12, step: 0.5}], \
+         stdin: {join: [{alphabet: aé€, length: {from: 0, to: 5}}]}}",
+    );
+    let generator = generator.unwrap();
+    let (mut words, mut starts) = (vec![u32::MAX; 5000 * generator.record_words()], vec![0; 5000]);
+    // SAFETY: this is the signature in host.c, and there is room for every record.
+    let used = unsafe {
+        let library = libloading::Library::new(&library).unwrap();
+        let generate = library.get::<Generate>(b"generate_block").unwrap();
+        generate(generator.table().as_ptr(), 0, 5000, words.as_mut_ptr(), starts.as_mut_ptr())
+    };
+    assert!(words[..used] == *generator.block(0..5000).words());
 }
 
 fn any_size() -> impl Strategy<Value = u64> {

@@ -84,8 +84,8 @@ pub fn open(path: &Path, cwd: &Path) -> Result<SplitFile> {
     let text = TextFile::open(path)?;
     Ok(match FileKind::of(path) {
         FileKind::Jsonl => SplitFile::new(text, jsonl::Jsonl),
-        FileKind::Csv => table::open(text, b",;\t")?,
-        FileKind::Tsv => table::open(text, b"\t")?,
+        FileKind::Csv => table::open(text, None)?,
+        FileKind::Tsv => table::open(text, Some(b'\t'))?,
         FileKind::Words => SplitFile::new(text, words::Words { cwd: cwd.to_owned() }),
     })
 }

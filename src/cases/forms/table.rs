@@ -10,6 +10,8 @@ use super::{Form, Step, first_line};
 use crate::cases::draft::Draft;
 use crate::cases::split::{SplitFile, TextFile};
 
+const DELIMITERS: &[u8] = b",;\t";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Column {
     Arg,
@@ -67,21 +69,23 @@ struct Table {
     args: Option<Range<usize>>,
 }
 
-/// Reads the header, whose delimiter is one of `delimiters`.
-pub fn open(mut text: TextFile, delimiters: &[u8]) -> Result<SplitFile> {
+/// Reads the header. `expected` is the delimiter if the header has it.
+pub fn open(mut text: TextFile, mut expected: Option<u8>) -> Result<SplitFile> {
     let mut table = Table::default();
-    let mut declared = None;
     text.read_one(|text| {
         let (line, size) = first_line(text);
         // Excel reads and writes a first line that names the delimiter.
         if let [b's', b'e', b'p', b'=', delimiter] = line {
-            declared = Some([*delimiter]);
+            expected = Some(*delimiter);
             return Ok(Step::blank(size));
         }
-        if line.iter().all(|byte| byte.is_ascii_whitespace() || delimiters.contains(byte)) {
+        if line.iter().all(|byte| byte.is_ascii_whitespace() || DELIMITERS.contains(byte)) {
             return Ok(Step::blank(size));
         }
-        table.read_header(text, declared.as_ref().map_or(delimiters, |one| one))
+        match expected.filter(|delimiter| line.contains(delimiter)) {
+            Some(delimiter) => table.read_header(text, &[delimiter]),
+            None => table.read_header(text, DELIMITERS),
+        }
     })?;
     Ok(SplitFile::new(text, table))
 }

@@ -9,7 +9,6 @@ use memchr::memchr;
 
 use super::{Form, Step, first_line, refuse_carriage_return};
 use crate::cases::draft::{Draft, refuse_nul};
-use crate::cases::files::append_file;
 
 pub struct Words {
     /// What `< FILE` is relative to.
@@ -92,7 +91,7 @@ impl Words {
         let name = &draft.args[start..];
         ensure!(!name.is_empty(), "`<` needs the name of a file; quote it to pass it on");
         if name != b"/dev/null" {
-            append_file(&self.cwd.join(OsStr::from_bytes(name)), &mut draft.stdin)?;
+            draft.append_input(self.cwd.join(OsStr::from_bytes(name)))?;
         }
         draft.args.truncate(start);
         Ok(rest)

@@ -39,8 +39,8 @@ pub struct Generator {
 impl Generator {
     pub fn new(spec: &GenerateSpec) -> Result<Self> {
         let layout = Layout::new(spec)?;
-        // On a CPU, record.c may store the word after the last full one.
-        let record_words = HEADER_WORDS + layout.longest() / 4 + 1;
+        // On a CPU, record.c may store four bytes beyond the text.
+        let record_words = HEADER_WORDS + layout.longest().div_ceil(4) + 1;
         let [count, seed] = [spec.count, spec.seed].map(|given| given.map(|whole| whole.0));
         let (table, count) = table::build(layout, count, seed)?;
         Ok(Generator { table: table.into(), count, record_words })

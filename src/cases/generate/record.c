@@ -32,6 +32,7 @@
 #define GENERATE_IS_SIGNED 8u
 #define GENERATE_IS_LIST 16u
 #define GENERATE_IS_STRING 32u
+#define GENERATE_IS_SMALL 64u /* a whole number of at most four digits */
 
 #define GENERATE_U64(high, low) ((u64)(high) << 32 | (u64)(low))
 #define GENERATE_GOLDEN GENERATE_U64(0x9E3779B9u, 0x7F4A7C15u)
@@ -82,16 +83,19 @@ INLINE u64 generate_shuffle(GLOBAL const u32 *table, u64 index) {
     return index;
 }
 
-/* Appends up to four bytes. Those of `bytes` beyond `count` are zero. */
+/* Appends up to four bytes. Those of `bytes` beyond `count` are zero. A GPU stores whole words,
+   and a CPU is faster with an unaligned store that the next one partly overwrites. */
 INLINE void generate_put(generate_writer *writer, u32 bytes, u32 count) {
+#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
     u32 held = writer->size & 3;
     u64 joined = (u64)bytes << 8 * held | writer->pending;
     u32 is_full = held + count >= 4;
-#ifdef __OPENCL_VERSION__
-    if (is_full) /* on a CPU the spare store costs less than the branch */
-#endif
+    if (is_full)
         writer->body[writer->size >> 2] = (u32)joined;
     writer->pending = (u32)(is_full ? joined >> 32 : joined);
+#else
+    __builtin_memcpy((u8 *)writer->body + writer->size, &bytes, 4);
+#endif
     writer->size += count;
 }
 
@@ -146,6 +150,10 @@ INLINE void generate_number(generate_writer *writer, GLOBAL const u32 *part, u64
         value = (value ^ (0 - (u64)is_negative)) + is_negative;
     }
     i32 decimals = part[GENERATE_DATA];
+    if (part[GENERATE_FLAGS] & GENERATE_IS_SMALL) {
+        generate_four_digits(writer, (u32)value, 0);
+        return;
+    }
     if (decimals) {
         generate_digits(writer, generate_divide(&value, part + GENERATE_SCALE), 1);
         generate_put(writer, '.', 1);
@@ -225,9 +233,8 @@ INLINE void generate_record(GLOBAL const u32 *table, u64 index, GLOBAL u32 *reco
         generate_put(&writer, part[GENERATE_AFTER], part[GENERATE_AFTER_SIZE]);
         args_size = at < args_parts ? writer.size : args_size;
     }
-    if (writer.size & 3)
-        writer.body[writer.size >> 2] = writer.pending;
     record[0] = args_size;
     record[1] = writer.size - args_size;
     record[2] = record[3] = 0;
+    generate_put(&writer, 0, -writer.size & 3);
 }

@@ -18,6 +18,7 @@ const IS_NUMBER: u32 = 4;
 const IS_SIGNED: u32 = 8;
 const IS_LIST: u32 = 16;
 const IS_STRING: u32 = 32;
+const IS_SMALL: u32 = 64;
 const MOST_COMBINATIONS: u128 = 1 << 64;
 
 /// Gives the table and the number of cases.
@@ -123,7 +124,11 @@ impl Data {
     fn part(&mut self, part: &Part, how: u32, operand: u128) -> Vec<u32> {
         let (flags, data, rest) = match &part.kind {
             Kind::Number(numbers) => {
-                let flags = IS_NUMBER | if numbers.is_signed() { IS_SIGNED } else { 0 };
+                let is_small =
+                    numbers.decimals == 0 && numbers.ends().iter().all(|end| end.abs() < 10_000);
+                let flags = IS_NUMBER
+                    | if numbers.is_signed() { IS_SIGNED } else { 0 }
+                    | if is_small { IS_SMALL } else { 0 };
                 let (from, step) = (wide(numbers.from as u64), wide(numbers.step as u64));
                 let scale = divisor(10u128.pow(numbers.decimals));
                 (flags, numbers.decimals, [&from[..], &step, &scale].concat())

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::Config;
 use crate::cases::draft::{Draft, refuse_nul};
-use crate::cases::files::append_file;
 use crate::cases::forms::{Form, Step, first_line, read_double_quoted, refuse_carriage_return};
 
 pub struct Tests {
@@ -62,7 +61,7 @@ impl Tests {
         let rest = read_field(text, &mut draft.stdin)?;
         if text[0] != b'"' {
             let name = draft.stdin.split_off(start);
-            append_file(&self.folder.join(OsStr::from_bytes(&name)), &mut draft.stdin)?;
+            draft.append_input(self.folder.join(OsStr::from_bytes(&name)))?;
         }
         if !draft.stdin[start..].ends_with(b"\n") {
             draft.stdin.push(b'\n');
