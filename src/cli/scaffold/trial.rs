@@ -1,90 +1,90 @@
 //! Runs a program on sample cases, to learn what its first tests can expect.
 
-use std::path::Path;
-use std::process::Command;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::samples::{SAMPLES, Shape};
 use crate::cases::{Case, CasesSpec};
+use crate::cell::{DeviceChoice, Subject, Validation, Workers};
 use crate::harness::{self, FunctionSpec};
 use crate::native::{Finished, Native};
 use crate::program::Program;
+use crate::results::State;
 
+const BUILD_LIMIT_S: f64 = 600.0;
 const SAMPLE_TIMEOUT_S: f64 = 2.0;
 /// Longer output would bury the Test Expression.
 const LONGEST_OUTPUT: usize = 2000;
 const MOST_FUNCTIONS: usize = 20;
 
+#[derive(Default)]
 pub struct FirstTest {
     pub name: String,
     pub function: Option<FunctionSpec>,
     pub shape: Shape,
-    pub ldflags: Vec<String>,
     /// The samples that the program came through, each expecting what it did.
     pub cases: Vec<Case>,
 }
 
 pub fn first_tests(program: &Program, function: Option<&str>) -> Result<Vec<FirstTest>> {
-    let signatures = harness::signatures(program)?;
-    let new_test = |name: &str, function, shape| FirstTest {
-        name: name.into(),
-        function,
-        shape,
-        ldflags: Vec::new(),
-        cases: Vec::new(),
-    };
-    let named = |name: &str| Some(FunctionSpec { name: name.into(), ..FunctionSpec::default() });
-    let find = |name| signatures.iter().find(|signature| signature.name == name);
-    let mut tests = match (function, find("main")) {
-        // If the function cannot be called, the build says why.
-        (Some(name), _) => vec![new_test(
-            name,
-            named(name),
-            find(name).map(Shape::of_function).unwrap_or_default(),
-        )],
-        (None, Some(main)) => {
-            let name = main.file.file_stem().unwrap_or_default().to_string_lossy();
-            vec![new_test(&name, None, Shape::of_program(program, main)?)]
-        }
-        (None, None) => (signatures.iter().take(MOST_FUNCTIONS))
-            .map(|one| new_test(&one.name, named(&one.name), Shape::of_function(one)))
-            .collect(),
-    };
-    if tests.is_empty() {
-        // A mistake in the C is the likeliest cause, and the compiler words it best.
-        compile(program, &["-fsyntax-only".as_ref()])?;
-    }
-    ensure!(
-        !tests.is_empty(),
-        "the files have no `main`, and no function that takes numbers, strings or arrays"
-    );
-    tests.par_iter_mut().try_for_each(|test| test.try_samples(program))?;
+    let mut tests = choose_tests(program, function)?;
+    let workers = Workers::default();
+    tests.par_iter_mut().try_for_each(|test| test.try_samples(program, &workers))?;
     if tests.iter().any(|test| !test.cases.is_empty()) {
         tests.retain(|test| !test.cases.is_empty());
     }
     Ok(tests)
 }
 
-impl FirstTest {
-    fn try_samples(&mut self, program: &Program) -> Result<()> {
-        let scratch = TempDir::new()?;
-        let spec = CasesSpec {
-            cwd: Some(program.dir.clone()),
-            timeout: Some(SAMPLE_TIMEOUT_S),
-            ..CasesSpec::default()
-        };
-        let mut program = harness::wrap(program, self.function.as_ref(), &spec, scratch.path())?;
-        let binary = scratch.path().join("program");
-        let output = ["-o".as_ref(), binary.as_path()];
-        if compile(&program, &output).is_err() {
-            program.ldflags.push("-lm".into());
-            compile(&program, &output)?;
+/// Where there is nothing to call, the build of the test says why.
+fn choose_tests(program: &Program, function: Option<&str>) -> Result<Vec<FirstTest>> {
+    let signatures = harness::signatures(program)?;
+    let find = |name: &str| signatures.iter().find(|signature| signature.name == name);
+    let of_function = |name: &str| FirstTest {
+        name: name.into(),
+        function: Some(FunctionSpec { name: name.into(), ..FunctionSpec::default() }),
+        shape: find(name).map(Shape::of_function).unwrap_or_default(),
+        cases: Vec::new(),
+    };
+    Ok(match (function, find("main")) {
+        (Some(name), _) => vec![of_function(name)],
+        (None, Some(main)) => vec![FirstTest {
+            name: main.file.file_stem().unwrap_or_default().to_string_lossy().into(),
+            shape: Shape::of_program(program, main)?,
+            ..FirstTest::default()
+        }],
+        (None, None) if signatures.is_empty() => {
+            vec![FirstTest { name: "program".into(), ..FirstTest::default() }]
         }
-        self.ldflags = program.ldflags;
-        let native = Native::new(&binary, &spec)?;
+        (None, None) => {
+            signatures.iter().take(MOST_FUNCTIONS).map(|one| of_function(&one.name)).collect()
+        }
+    })
+}
+
+impl FirstTest {
+    fn try_samples(&mut self, program: &Program, workers: &Workers) -> Result<()> {
+        let scratch = TempDir::new()?;
+        let subject = Subject {
+            program: program.clone(),
+            reference: None,
+            function: self.function.clone(),
+            cases: CasesSpec {
+                cwd: Some(program.dir.clone()),
+                timeout: Some(SAMPLE_TIMEOUT_S),
+                ..CasesSpec::default()
+            },
+            validation: Validation::default(),
+            build_dir: std::path::absolute(scratch.path())?,
+        };
+        let built = workers.build(&subject, &[DeviceChoice::Native], BUILD_LIMIT_S);
+        ensure!(
+            built.state == State::Success,
+            "{}",
+            [built.reason, built.output].join("\n").trim_end().to_owned()
+        );
+        let native = Native::new(&subject.build_dir.join("program"), &subject.cases)?;
         let mut samples: Vec<_> = (0..SAMPLES).map(|round| self.shape.sample(round)).collect();
         samples.dedup();
         let observed = samples.into_par_iter().map(|sample| observe(&native, sample));
@@ -102,20 +102,4 @@ fn observe(native: &Native, mut case: Case) -> Result<Option<Case>> {
     case.expected.exit = Some(first.exit);
     case.expected.stdout = (is_fit && first.stdout == second.stdout).then_some(first.stdout);
     Ok((first.exit == second.exit).then_some(case))
-}
-
-fn compile(program: &Program, more: &[&Path]) -> Result<()> {
-    let mut compiler = Command::new(&program.compiler);
-    compiler
-        .args(["-O2", "-std=gnu17"])
-        .args(&program.cflags)
-        .args(&program.files)
-        .args(&program.ldflags);
-    let output = compiler.args(more).output().context("cannot run `cc`; install a C compiler")?;
-    ensure!(
-        output.status.success(),
-        "the program does not build:\n{}",
-        String::from_utf8_lossy(&output.stderr).trim_end()
-    );
-    Ok(())
 }

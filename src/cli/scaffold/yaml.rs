@@ -42,7 +42,6 @@ fn describe(test: &FirstTest) -> Value {
     context! {
         name => scalar(&test.name.replace(|c| !is_usual(c), "_")),
         function => test.function.as_ref().map(|function| scalar(&function.name)),
-        ldflags => test.ldflags.join(" "),
         reads_stdin => test.shape.reads_stdin,
         cases,
         fields,
