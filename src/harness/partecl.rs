@@ -61,7 +61,7 @@ struct Marking<'a> {
     syntax: &'a Syntax,
     config: &'a Config,
     keepers: &'a [Keeper<'a>],
-    /// What replaces each range. No edit adds a line, so the compiler's messages stay true.
+    /// What replaces each range. Edits stay on their lines, so that the compiler's messages hold.
     edits: Vec<(Range<usize>, String)>,
     /// The results for which a call was found.
     marked: &'a mut Vec<usize>,
@@ -99,17 +99,17 @@ impl<'a> Marking<'a> {
                     && arguments.iter().any(|one| one == "stdout"));
             // Where the config names results, they are the whole output.
             let stand_in = match keepers[..] {
-                [keeper] if name == "fputc" => {
-                    Some(format!("gpubench_keep_char({}, ", keeper.index))
-                }
-                _ if prints && !self.keepers.is_empty() => Some("gpubench_mute(0, ".to_owned()),
+                [keeper] if name == "fputc" => Some(("gpubench_keep_char", keeper.index)),
+                _ if prints && !self.keepers.is_empty() => Some(("gpubench_mute", 0)),
                 _ => None,
             };
             if !keepers.is_empty() && name != "fputc" {
                 self.keep_after(call, &keepers, &arguments).with_context(|| format!("`{name}`"))?;
             }
-            self.edits
-                .extend(stand_in.map(|text| (callee.start_byte()..list.start_byte() + 1, text)));
+            if let Some((function, first_argument)) = stand_in {
+                self.edits.push((callee.byte_range(), function.into()));
+                self.insert(list.start_byte() + 1, format!("{first_argument}, "));
+            }
         }
         Ok(())
     }
@@ -230,9 +230,14 @@ impl<'a> Marking<'a> {
         for exit in exits {
             self.insert(exit.start_byte(), format!("{{ {} ", keep_at(exit.start_byte())));
             // Before anything that is inserted in front of what follows.
-            self.edits.push((exit.end_byte() - 1..exit.end_byte(), "; }".into()));
+            self.edits.push((closer(exit), "; }".into()));
         }
-        let end = body.end_byte() - 1;
+        let end = closer(body).start;
         self.insert(end, keep_at(end) + if is_void { "" } else { " return 0;" });
     }
+}
+
+/// The `;` or `}` that ends a statement. It is empty where faulty C lacks one.
+fn closer(statement: Node<'_>) -> Range<usize> {
+    statement.children(&mut statement.walk()).last().unwrap_or(statement).byte_range()
 }

@@ -170,7 +170,7 @@ fn outputs(cell: &Value) -> Vec<(&str, u64)> {
         .collect()
 }
 
-const COUNTER: &str = r#"#include "p.h"
+pub const COUNTER: &str = r#"#include "p.h"
 int table[3], total;
 static int add(int a, int b) { total += a + b; return a + b; }
 void fill(int *out, int n, double *mean) { while (n--) out[n] = table[n]; *mean = 0.5; }

@@ -3,11 +3,13 @@
 use std::process::Command;
 
 use gpubench::cases::{Case, Expected, write_recorded};
+use gpubench::harness::{signatures, wrap};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 
 use crate::common::Sandbox;
+use crate::harness::COUNTER;
 use crate::support::*;
 
 fn noise(tokens: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
@@ -150,6 +152,72 @@ proptest! {
                 Ok(cases) => prop_assert!(!cases.is_empty()),
                 Err(error) => prop_assert!(error.to_string().contains(name), "{error:#}"),
             }
+        }
+    }
+}
+
+const C_TOKENS: &[&str] = &[
+    "(",
+    ")",
+    "{",
+    "}",
+    "[",
+    "]",
+    ";",
+    ",",
+    "*",
+    "\"",
+    "/*",
+    "\n#if A\n",
+    " return ",
+    " exit(",
+    " puts(",
+    " add(",
+    " typedef point point;",
+    " struct node ",
+    " main ",
+    "é",
+];
+
+/// The text with a few stretches replaced.
+fn damaged(text: &'static str) -> impl Strategy<Value = String> {
+    vec((any::<Index>(), 0..6usize, noise(C_TOKENS, 3)), 1..5).prop_map(|changes| {
+        let mut bytes = text.as_bytes().to_vec();
+        for (place, cut, damage) in changes {
+            let at = place.index(bytes.len());
+            bytes.splice(at..bytes.len().min(at + cut), damage.bytes());
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn damaged_c_is_marked_line_for_line_or_refused(source in damaged(COUNTER)) {
+        let sandbox = Sandbox::with_empty_cache();
+        sandbox.write("p.c", format!("{source}\n//END"));
+        sandbox.write("config", "result: int s variable: sum\nresult: int r function: add RET");
+        let spec = spec(&sandbox, "partecl: {config: config, tests: tests}");
+        match wrap(&program(&sandbox, &["p.c"]), None, &spec, &sandbox.path("out")) {
+            Ok(_) => {
+                let marked = sandbox.read("out/gpubench-0-p.c");
+                let own = marked.split_once("#line 1\n").unwrap().1.split_once("\n//END").unwrap().0;
+                prop_assert_eq!(own.split('\n').count(), source.split('\n').count());
+            }
+            Err(error) => prop_assert!(error.to_string().ends_with("config"), "{error:#}"),
+        }
+    }
+
+    #[test]
+    fn damage_in_c_hides_no_function_before_it(source in damaged(include_str!("functions.c"))) {
+        let sandbox = Sandbox::with_empty_cache();
+        let headless = source.replace("#include", "//");
+        sandbox.write("f.c", format!("int before(int a) {{ return a; }}\n{headless}"));
+        match signatures(&program(&sandbox, &["f.c"])) {
+            Ok(found) => prop_assert_eq!(&found[0].name, "before"),
+            Err(error) => prop_assert!(error.to_string().contains("f.c:"), "{error:#}"),
         }
     }
 }
