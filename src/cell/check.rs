@@ -40,7 +40,7 @@ pub fn check<'a>(cell: &'a Cell, listener: &'a mut Listener<'a>) -> Result<Outco
     outcome.device = Some(placement.info());
     outcome.timing.insert(placement.timing()).native_s =
         native_s + audit_started.elapsed().as_secs_f64();
-    outcome.notes.splice(..0, placement.notes);
+    outcome.notes.splice(..0, placement.notes());
     Ok(outcome)
 }
 

@@ -5,16 +5,22 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::device::{Batch, Effort, Runner, Stop, Task};
+use crate::device::{Batch, Effort, HostRunner, Runner, Stop, Task};
+use crate::results::Timing;
 
-const FIRST_FUEL: u32 = 1 << 20;
-const FUEL_FACTOR: u32 = 32;
+const FIRST_FUEL: u32 = 1 << 14;
+const FUEL_FACTOR: u32 = 4;
+/// A few milliseconds on a core, which is all that a case gets once the cell is known to fail.
+const IMPATIENT_FUEL: u32 = 1 << 22;
 /// About what a core does, so that a case which would time out natively cannot pass here.
 const FUEL_PER_SECOND: f64 = 2e8;
 const FIRST_SLOT_WORDS: u32 = 16;
 const MOST_SLOT_WORDS: u32 = 1 << 24;
 /// When one case in this many needs more, later batches start with it.
 const COMMON: usize = 16;
+/// One thread of a GPU is a hundred times slower than a core. When fewer cases than one in this
+/// many outlast their fuel, the host runs them; when more do, later batches start with more fuel.
+const STRAGGLING: usize = 1024;
 
 pub struct Suspect {
     pub index: usize,
@@ -28,26 +34,36 @@ pub struct Ladder {
     pub task: Arc<Task>,
     /// What each batch is first tried with.
     pub effort: Effort,
-    max_fuel: u32,
+    pub straggler_count: u64,
+    /// For a GPU's stragglers.
+    host: Option<Arc<dyn Runner>>,
+    timeout_fuel: u32,
 }
 
 impl Ladder {
-    pub const FIRST_EFFORT: Effort =
-        Effort { doublings: 0, slot_words: FIRST_SLOT_WORDS, fuel: FIRST_FUEL, tuned: true };
+    pub const FIRST_EFFORT: Effort = Effort {
+        doublings: 0,
+        slot_words: FIRST_SLOT_WORDS,
+        fuel: FIRST_FUEL,
+        tuned: true,
+        grouped: false,
+    };
 
     pub fn new(runner: Arc<dyn Runner>, task: Arc<Task>, timeout: Duration) -> Self {
-        let max_fuel =
-            runner.capacity().max_fuel.min((timeout.as_secs_f64() * FUEL_PER_SECOND) as u32);
-        Ladder {
-            runner,
-            task,
-            max_fuel,
-            effort: Effort { fuel: FIRST_FUEL.min(max_fuel), ..Self::FIRST_EFFORT },
+        let timeout_fuel = (timeout.as_secs_f64() * FUEL_PER_SECOND) as u32;
+        let host = runner.capacity().is_gpu.then(|| Arc::new(HostRunner::new(task.clone())) as _);
+        let effort = Effort { fuel: FIRST_FUEL.min(timeout_fuel), ..Self::FIRST_EFFORT };
+        Ladder { runner, task, effort, straggler_count: 0, host, timeout_fuel }
+    }
+
+    pub fn add_timing(&self, timing: &mut Timing) {
+        for runner in std::iter::once(&self.runner).chain(&self.host) {
+            runner.add_timing(timing);
         }
     }
 
     /// Updates `suspects`, which were among `population` cases that ran with `effort`. Without
-    /// `patient`, no case gets more fuel.
+    /// `patient`, no case gets much fuel.
     pub fn retry(
         &mut self,
         batch: &Batch,
@@ -57,51 +73,67 @@ impl Ladder {
         patient: bool,
     ) -> Result<()> {
         let mut climbing: Vec<_> = suspects.iter_mut().collect();
+        let mut runner = self.runner.clone();
+        let count =
+            |suspects: &[&mut Suspect], stop| suspects.iter().filter(|it| it.stop == stop).count();
+        let is_common = |stop, count: usize| {
+            count * if stop == Stop::OutOfFuel { STRAGGLING } else { COMMON } > population
+        };
         loop {
-            climbing.retain(|suspect| self.can_help(suspect.stop, effort, patient));
+            climbing.retain(|suspect| self.can_help(&*runner, suspect.stop, effort, patient));
             if climbing.is_empty() {
                 return Ok(());
             }
-            let count = |suspects: &[&mut Suspect], stop| {
-                suspects.iter().filter(|suspect| suspect.stop == stop).count()
-            };
-            let is_common = |count: usize| count * COMMON > population;
             let before = RETRIED.map(|stop| (stop, count(&climbing, stop)));
-            for (stop, count) in before.into_iter().filter(|&(_, count)| count > 0) {
-                effort = self.raised(effort, stop);
-                // A build for a new size of private arena is worth its time only for many cases.
-                effort.tuned &= stop != Stop::OutgrewArena || is_common(count);
+            let out_of_fuel = count(&climbing, Stop::OutOfFuel);
+            if runner.capacity().is_gpu
+                && out_of_fuel == climbing.len()
+                && !is_common(Stop::OutOfFuel, out_of_fuel)
+            {
+                let host = self.host.clone().filter(|host| host.prepare(effort).is_ok());
+                self.straggler_count += host.as_ref().map_or(0, |_| out_of_fuel as u64);
+                runner = host.unwrap_or(runner);
             }
-            if self.runner.prepare(effort).is_err() {
+            for (stop, count) in before.into_iter().filter(|&(_, count)| count > 0) {
+                effort = self.raised(&*runner, effort, stop);
+                // A build for a new size of arena is worth its time only for many cases.
+                effort.tuned &= stop != Stop::OutgrewArena || is_common(stop, count);
+            }
+            if runner.prepare(effort).is_err() {
                 return Ok(());
             }
-            self.run(batch, effort, &mut climbing)?;
+            self.run(&runner, batch, effort, &mut climbing)?;
             for (stop, before) in before {
-                if is_common(before.saturating_sub(count(&climbing, stop))) {
+                if is_common(stop, before.saturating_sub(count(&climbing, stop))) {
                     self.adopt(effort, stop);
                 }
             }
         }
     }
 
-    fn can_help(&self, stop: Stop, effort: Effort, patient: bool) -> bool {
+    fn max_fuel(&self, runner: &dyn Runner) -> u32 {
+        runner.capacity().max_fuel.min(self.timeout_fuel)
+    }
+
+    fn can_help(&self, runner: &dyn Runner, stop: Stop, effort: Effort, patient: bool) -> bool {
         match stop {
             Stop::OutgrewArena => self.task.arena_can_grow(effort),
             Stop::OutputTooLong => effort.slot_words < MOST_SLOT_WORDS,
-            Stop::OutOfFuel => patient && effort.fuel < self.max_fuel,
-            Stop::Faulted => effort.tuned && self.runner.capacity().speculates,
+            Stop::OutOfFuel => {
+                effort.fuel
+                    < self.max_fuel(runner).min(if patient { u32::MAX } else { IMPATIENT_FUEL })
+            }
+            Stop::Faulted => effort.tuned && runner.capacity().speculates,
             _ => false,
         }
     }
 
-    fn raised(&self, effort: Effort, stop: Stop) -> Effort {
+    fn raised(&self, runner: &dyn Runner, effort: Effort, stop: Stop) -> Effort {
+        let more_fuel = effort.fuel.saturating_mul(FUEL_FACTOR).min(self.max_fuel(runner));
         match stop {
             Stop::OutgrewArena => Effort { doublings: effort.doublings + 2, ..effort },
             Stop::OutputTooLong => Effort { slot_words: effort.slot_words * 4, ..effort },
-            Stop::OutOfFuel => Effort {
-                fuel: effort.fuel.saturating_mul(FUEL_FACTOR).min(self.max_fuel),
-                ..effort
-            },
+            Stop::OutOfFuel => Effort { fuel: more_fuel, ..effort },
             _ => Effort { tuned: false, ..effort },
         }
     }
@@ -120,11 +152,17 @@ impl Ladder {
         }
     }
 
-    fn run(&self, batch: &Batch, effort: Effort, suspects: &mut [&mut Suspect]) -> Result<()> {
-        let fitting = self.runner.capacity().batch_bytes / 4 / self.task.slot_words(effort).max(1);
+    fn run(
+        &self,
+        runner: &Arc<dyn Runner>,
+        batch: &Batch,
+        effort: Effort,
+        suspects: &mut [&mut Suspect],
+    ) -> Result<()> {
+        let fitting = runner.capacity().batch_bytes / 4 / self.task.slot_words(effort).max(1);
         for suspects in suspects.chunks_mut(fitting.max(1)) {
             let picked = batch.picked(suspects.iter().map(|suspect| suspect.index));
-            let findings = self.runner.clone().start(Arc::new(picked), effort)?()?;
+            let findings = runner.clone().start(Arc::new(picked), effort)?()?;
             let mut stops = findings.suspects.iter().peekable();
             for (position, suspect) in suspects.iter_mut().enumerate() {
                 suspect.stop =

@@ -17,6 +17,9 @@ use crate::device::{Batch, Captured, Effort, Pending, Stop};
 const PILOT_CASES: usize = 4096;
 /// What an `auto` batch should take: long beside a launch, short beside a display's watchdog.
 const BATCH_SECONDS: f64 = 0.04;
+/// Sorting cases costs more than it gains beyond this many a second, or for fewer than these.
+const FASTEST_GROUPED: f64 = 4e8;
+const FEWEST_GROUPED: usize = 32_768;
 const NATIVE_CASES_PER_CORE: usize = 128;
 const NATIVE_BATCH_BYTES: usize = 64 << 20;
 /// A fall-back's speed is trusted once it has run for this long.
@@ -134,7 +137,10 @@ impl<'a> Pipeline<'a> {
                 break;
             };
             let batch = Arc::new(batch);
-            let pending = ladder.runner.clone().start(batch.clone(), ladder.effort)?;
+            let grouped = batch.count() >= FEWEST_GROUPED
+                && self.pace.is_some_and(|pace| pace < FASTEST_GROUPED);
+            let pending =
+                ladder.runner.clone().start(batch.clone(), Effort { grouped, ..ladder.effort })?;
             self.in_flight.push_back((batch, ladder.effort, pending));
         }
         let Some((batch, effort, pending)) = self.in_flight.pop_front() else { return Ok(None) };
@@ -143,7 +149,7 @@ impl<'a> Pipeline<'a> {
         Ok(Some(Round {
             batch,
             captured: findings.captured,
-            cores_idled: capacity.leaves_cores_idle
+            cores_idled: capacity.is_gpu
                 && waiting_since.elapsed() > self.round_started.elapsed() / 2,
             suspects: findings.suspects,
             handed_on: 0,

@@ -33,7 +33,7 @@ pub struct Placement {
     pub ladder: Option<Ladder>,
     /// Why the cases are not on the device that was asked for.
     pub fall_back: Option<String>,
-    pub notes: Vec<String>,
+    notes: Vec<String>,
     timing: Timing,
     gpu: GpuAttempt,
     work_group: Option<usize>,
@@ -136,8 +136,9 @@ impl Placement {
                 self.open_gpu(task.clone(), feed.generator());
             }
         }
-        match HostRunner::new(task.clone()) {
-            Ok(runner) => self.ladder = Some(Ladder::new(Arc::new(runner), task, self.timeout)),
+        let runner = HostRunner::new(task.clone());
+        match runner.prepare(Ladder::FIRST_EFFORT) {
+            Ok(()) => self.ladder = Some(Ladder::new(Arc::new(runner), task, self.timeout)),
             Err(refusal) => {
                 self.fall_back = Some(format!("the build for host failed: {refusal:#}"))
             }
@@ -192,10 +193,21 @@ impl Placement {
         self.ladder.as_ref().map_or_else(native, |ladder| ladder.runner.info())
     }
 
+    pub fn notes(&self) -> Vec<String> {
+        let stragglers =
+            self.ladder.as_ref().map(|ladder| ladder.straggler_count).filter(|&count| count > 0);
+        let stragglers = stragglers.map(|count| {
+            format!(
+                "{count} of the longest cases ran on host, as the GPU would have waited for them"
+            )
+        });
+        self.notes.iter().cloned().chain(stragglers).collect()
+    }
+
     pub fn timing(&self) -> Timing {
         let mut timing = self.timing.clone();
         if let Some(ladder) = &self.ladder {
-            ladder.runner.add_timing(&mut timing);
+            ladder.add_timing(&mut timing);
         }
         timing
     }

@@ -91,7 +91,7 @@ pub fn record<'a>(
     }
     let disagreement = audit.finish()?.disagreements.pop_first();
     recorded.disagreement = disagreement.map(|(_, judged)| arbiter.failure(&judged)).transpose()?;
-    recorded.notes = pipeline.placement.notes;
+    recorded.notes = pipeline.placement.notes();
     Ok(recorded)
 }
 

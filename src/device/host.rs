@@ -1,5 +1,6 @@
 //! The `host` device: the translation built as a shared library, and run on every core.
 
+use std::collections::HashMap;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -59,22 +60,32 @@ struct Arena {
 
 pub struct HostRunner {
     task: Arc<Task>,
-    /// One for each of the task's passes.
-    programs: Vec<Loaded>,
+    /// One for each of the task's passes, by the doublings of a tuned effort.
+    builds: Mutex<HashMap<Option<u32>, Arc<Vec<Loaded>>>>,
     timing: Mutex<Timing>,
 }
 
 impl HostRunner {
-    pub fn new(task: Arc<Task>) -> Result<Self> {
-        let started = Instant::now();
-        let passes: Vec<_> = task.passes().collect();
-        let programs =
-            passes.into_par_iter().map(|pass| load(&task, pass)).collect::<Result<_>>()?;
-        let timing = Timing { compile_s: started.elapsed().as_secs_f64(), ..Timing::default() };
-        Ok(HostRunner { task, programs, timing: Mutex::new(timing) })
+    pub fn new(task: Arc<Task>) -> Self {
+        HostRunner { task, builds: Mutex::default(), timing: Mutex::default() }
     }
 
-    fn run(&self, batch: &Batch, effort: Effort) -> Findings {
+    fn programs(&self, effort: Effort) -> Result<Arc<Vec<Loaded>>> {
+        let mut builds = self.builds.lock().expect("no holder panics");
+        let key = effort.tuned.then_some(effort.doublings);
+        if let Some(programs) = builds.get(&key) {
+            return Ok(programs.clone());
+        }
+        let started = Instant::now();
+        let passes: Vec<_> = self.task.passes().collect();
+        let programs = passes.into_par_iter().map(|pass| load(&self.task, pass, effort));
+        let programs = Arc::new(programs.collect::<Result<Vec<_>>>()?);
+        self.timing.lock().expect("no holder panics").compile_s += started.elapsed().as_secs_f64();
+        builds.insert(key, programs.clone());
+        Ok(programs)
+    }
+
+    fn run(&self, programs: &[Loaded], batch: &Batch, effort: Effort) -> Findings {
         let count = batch.count();
         let slot_words = self.task.slot_words(effort);
         let piece = (count / (rayon::current_num_threads() * 16)).clamp(1, MOST_CASES_PER_PIECE);
@@ -93,9 +104,7 @@ impl HostRunner {
             let mut slots = vec![0; verdicts.len() * slot_words];
             let mut done = 0;
             for slice in batch.slices(number * piece..number * piece + verdicts.len()) {
-                for ((program, launch), arena) in
-                    self.programs.iter().zip(&launches).zip(&mut *arenas)
-                {
+                for ((program, launch), arena) in programs.iter().zip(&launches).zip(&mut *arenas) {
                     program.run(
                         *launch,
                         &slice,
@@ -145,9 +154,12 @@ impl Loaded {
     }
 }
 
-fn load(task: &Task, pass: Pass) -> Result<Loaded> {
+fn load(task: &Task, pass: Pass, effort: Effort) -> Result<Loaded> {
+    let target = Target::Host {
+        fixed_arena_size: effort.tuned.then(|| task.launch(pass, effort).arena_size),
+    };
     let toolchain = Toolchain::find()?;
-    let source = program_source(pass.translation, Target::Host, pass.captures, task.loose_newlines);
+    let source = program_source(pass.translation, target, pass.captures, task.loose_newlines);
     let recipe = (&source, toolchain.identity(), FLAGS, instruction_set());
     let folder = cache::entry("host", &recipe, |folder| {
         std::fs::write(folder.join("host.c"), &source)?;
@@ -188,18 +200,19 @@ impl Runner for HostRunner {
             batch_bytes: 128 << 20,
             max_fuel: i32::MAX as u32,
             speculates: false,
-            leaves_cores_idle: false,
+            is_gpu: false,
         }
     }
 
-    fn prepare(&self, _: Effort) -> Result<()> {
-        Ok(())
+    fn prepare(&self, effort: Effort) -> Result<()> {
+        self.programs(effort).map(drop)
     }
 
     fn start(self: Arc<Self>, batch: Arc<Batch>, effort: Effort) -> Result<Pending> {
+        let programs = self.programs(effort)?;
         Ok(Box::new(move || {
             let started = Instant::now();
-            let findings = self.run(&batch, effort);
+            let findings = self.run(&programs, &batch, effort);
             self.timing.lock().expect("no holder panics").kernel_s +=
                 started.elapsed().as_secs_f64();
             Ok(findings)

@@ -53,6 +53,8 @@ pub struct Effort {
     pub fuel: u32,
     /// Use the fastest build, which is made for one arena size and may speculate.
     pub tuned: bool,
+    /// First sort the cases, so that similar ones run side by side.
+    pub grouped: bool,
 }
 
 /// Everything about a cell that stays the same from launch to launch.
@@ -75,7 +77,7 @@ pub(super) struct Pass<'a> {
     pub captures: bool,
 }
 
-/// As `Launch` in `runtime/record.h`.
+/// As `Launch` in `runtime/run_case.h`.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(super) struct Launch {
@@ -87,6 +89,7 @@ pub(super) struct Launch {
     pub default_exit: u32,
     pub shared_files_size: u32,
     pub thread_count: u32,
+    pub is_ordered: u32,
 }
 
 impl Task {

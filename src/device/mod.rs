@@ -3,6 +3,7 @@
 //! A [`Runner`] says only how each case stopped. What follows from that is decided in `cell`.
 
 mod batch;
+mod grouping;
 mod host;
 mod launch;
 pub mod opencl;
@@ -47,5 +48,6 @@ pub struct Capacity {
     pub max_fuel: u32,
     /// A tuned build may fault on a case that the general one runs.
     pub speculates: bool,
-    pub leaves_cores_idle: bool,
+    /// It has many slow threads, and works while the cores stand idle.
+    pub is_gpu: bool,
 }

@@ -8,6 +8,10 @@ use crate::translate::Translation;
 use crate::translate::layout::{ARENA_BASE, CONSTANTS_BASE};
 
 const OPENCL: &str = include_str!("runtime/opencl.h");
+const RECORD: &str = include_str!("runtime/record.h");
+
+pub(super) const HELPER_WORK_GROUP: usize = 128;
+pub(super) const BUCKET_COUNT: usize = 1 << 16;
 
 /// The words of the buffer through which an OpenCL launch's threads share work and report.
 #[derive(Clone, Copy)]
@@ -19,7 +23,10 @@ pub(super) enum Counter {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
-    Host,
+    Host {
+        /// Without it, arenas may have any size.
+        fixed_arena_size: Option<u32>,
+    },
     OpenCl {
         speculative: bool,
         /// Without it, arenas lie in a global buffer and may have any size.
@@ -56,8 +63,13 @@ pub fn program_source(
         define(&format!("STOP_{name}"), stop as u64);
     }
 
+    if let Target::Host { fixed_arena_size: Some(size) }
+    | Target::OpenCl { private_arena_size: Some(size), .. } = target
+    {
+        define("FIXED_ARENA_SIZE", size.into());
+    }
     let (platform, memory, entry) = match target {
-        Target::Host => (
+        Target::Host { .. } => (
             include_str!("runtime/host.h"),
             include_str!("runtime/memory_branching.h"),
             include_str!("runtime/run.c"),
@@ -68,9 +80,6 @@ pub fn program_source(
             define("COUNTER_HAS_SUSPECTS", Counter::HasSuspects as u64);
             define("SPECULATIVE", speculative.into());
             define("ARENA_LANES", private_arena_size.map_or(lanes, |_| 1).into());
-            if let Some(size) = private_arena_size {
-                define("PRIVATE_ARENA_SIZE", size.into());
-            }
             (OPENCL, include_str!("runtime/memory_masked.h"), include_str!("runtime/run.cl"))
         }
     };
@@ -82,12 +91,18 @@ pub fn program_source(
         include_str!("runtime/arena.h"),
         include_str!("runtime/streams.h"),
         &translation.text,
-        include_str!("runtime/record.h"),
+        RECORD,
+        include_str!("runtime/run_case.h"),
         entry,
     ];
     parts.join("\n")
 }
 
-pub(super) fn generator_source() -> String {
-    [OPENCL, DEVICE_SOURCE, include_str!("runtime/generate.cl")].join("\n")
+/// The kernels that make and sort cases, which are the same for every program.
+pub(super) fn helpers_source() -> String {
+    let sizes = format!(
+        "#define HELPER_WORK_GROUP {HELPER_WORK_GROUP}\n#define BUCKET_COUNT {BUCKET_COUNT}u"
+    );
+    let kernels = [include_str!("runtime/generate.cl"), include_str!("runtime/group.cl")];
+    [&sizes, OPENCL, RECORD, DEVICE_SOURCE, kernels[0], kernels[1]].join("\n")
 }

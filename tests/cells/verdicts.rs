@@ -39,6 +39,15 @@ fn failures_past_the_limit_are_counted_alike_for_every_size() {
 }
 
 #[test]
+fn sorting_a_large_batch_loses_no_case_and_no_position() {
+    let cases = "{generate: {args: [{from: 1, to: 20000}, [a, b, c, d]]}}";
+    let sandbox = against_echo(&format!("n += n == 12345 && *argv[2] == 'c'; {ECHO}"), cases, "");
+    let run =
+        sandbox.run(&["suite", "--set", "device=opencl", "--set", "batch=65536"]).expect_status(1);
+    assert_eq!((failed_ids(cell(&run)), counts(cell(&run), ["passed"])), (vec![49379], [79999]));
+}
+
+#[test]
 fn a_failure_shows_its_case_and_can_be_replayed() {
     let sandbox = suite(
         &program(WRONG_ON_TENS),

@@ -30,7 +30,7 @@ impl Translate {
                 "kernel.cl",
                 source(Target::OpenCl { speculative: true, private_arena_size: None, lanes: 32 }),
             ),
-            ("kernel-host.c", source(Target::Host)),
+            ("kernel-host.c", source(Target::Host { fixed_arena_size: None })),
             ("image.bin", translation.image.clone()),
             ("program.wasm", fs::read(translation.folder.join("program.wasm"))?),
         ];

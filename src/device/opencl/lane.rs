@@ -9,17 +9,29 @@ use opencl3::context::Context;
 use opencl3::event::Event;
 use opencl3::kernel::Kernel;
 use opencl3::memory::{Buffer, ClMem};
+use opencl3::program::Program;
 use opencl3::types::{CL_BLOCKING, CL_NON_BLOCKING};
 use rayon::prelude::*;
 
 use super::buffers::{OnDevice, Pinned};
 use super::timeline::{Activity, Timeline};
+use crate::device::grouping::Similarity;
 use crate::device::launch::Launch;
-use crate::device::source::Counter;
+use crate::device::source::{BUCKET_COUNT, Counter, HELPER_WORK_GROUP};
 use crate::device::{Findings, Slice};
 
 const COUNTER_WORDS: usize = Counter::HasSuspects as usize + 1;
-const GENERATOR_WORK_GROUP: usize = 64;
+
+/// A kernel with its arguments set.
+macro_rules! kernel {
+    ($program:expr, $name:literal, $($argument:expr),+) => {{
+        let kernel = Kernel::create($program, $name)?;
+        let mut positions = 0..;
+        // SAFETY: each caller lists the parameters that the kernel has in `device/runtime`.
+        $(unsafe { kernel.set_arg(positions.next().unwrap_or_default(), &$argument) }?;)+
+        kernel
+    }};
+}
 
 pub struct Lane {
     /// The starts of the records and then the records, on their way to the device.
@@ -30,6 +42,8 @@ pub struct Lane {
     verdicts: OnDevice<u8>,
     counters: OnDevice<u32>,
     slab: OnDevice<u8>,
+    /// The `work` of `group.cl`.
+    order: OnDevice<u32>,
     events: Vec<(Activity, Event)>,
     queue: Arc<CommandQueue>,
 }
@@ -53,6 +67,7 @@ impl Lane {
             verdicts: OnDevice::new(context)?,
             counters: OnDevice::new(context)?,
             slab: OnDevice::new(context)?,
+            order: OnDevice::new(context)?,
             events: Vec::new(),
             queue,
         })
@@ -112,47 +127,90 @@ impl Lane {
     pub fn generate(
         &mut self,
         context: &Context,
-        kernel: &Kernel,
+        helpers: &Program,
         table: &Buffer<u32>,
         first: u64,
         launch: Launch,
     ) -> Result<()> {
-        self.records.reserve(context, launch.count as usize * launch.record_words as usize)?;
-        // SAFETY: these are the parameters of `generate_cases`.
+        let Launch { count, record_words, .. } = launch;
+        self.records.reserve(context, count as usize * record_words as usize)?;
+        let kernel = kernel!(
+            helpers,
+            "generate_cases",
+            table.get(),
+            first,
+            count,
+            record_words,
+            self.records.buffer.get()
+        );
+        self.enqueue(&kernel, count as usize, HELPER_WORK_GROUP)
+    }
+
+    pub fn group(
+        &mut self,
+        context: &Context,
+        helpers: &Program,
+        similarity: Similarity,
+        launch: Launch,
+    ) -> Result<()> {
+        let Launch { count, record_words, .. } = launch;
+        let threads = count as usize;
+        self.order.reserve(context, 3 * threads + BUCKET_COUNT)?;
+        // SAFETY: the buffer has just been given this size.
         unsafe {
-            kernel.set_arg(0, &table.get())?;
-            kernel.set_arg(1, &first)?;
-            kernel.set_arg(2, &launch.count)?;
-            kernel.set_arg(3, &launch.record_words)?;
-            kernel.set_arg(4, &self.records.buffer.get())?;
-        }
-        self.enqueue(kernel, launch.count as usize, GENERATOR_WORK_GROUP)
+            self.queue.enqueue_fill_buffer(
+                &mut self.order.buffer,
+                &[0],
+                3 * threads * 4,
+                BUCKET_COUNT * 4,
+                &[],
+            )
+        }?;
+        let (records, work) = (self.records.buffer.get(), self.order.buffer.get());
+        let (arguments, uses_size) = (similarity.arguments, u32::from(similarity.uses_size));
+        let steps = [
+            (
+                kernel!(
+                    helpers,
+                    "bucket_cases",
+                    records,
+                    work,
+                    count,
+                    record_words,
+                    arguments,
+                    uses_size
+                ),
+                threads,
+            ),
+            (kernel!(helpers, "place_buckets", work, count), HELPER_WORK_GROUP),
+            (kernel!(helpers, "order_cases", work, count), threads),
+        ];
+        steps
+            .iter()
+            .try_for_each(|(kernel, threads)| self.enqueue(kernel, *threads, HELPER_WORK_GROUP))
     }
 
     pub fn run(
         &mut self,
         context: &Context,
-        kernel: &Kernel,
+        program: &Program,
         image: &Buffer<u8>,
         grid: Grid,
     ) -> Result<()> {
         self.slab.reserve(context, grid.slab_bytes)?;
-        let buffers = [
+        let kernel = kernel!(
+            program,
+            "run_cases",
+            grid.launch,
             image.get(),
             self.records.buffer.get(),
             self.slots.buffer.get(),
             self.verdicts.buffer.get(),
             self.counters.buffer.get(),
             self.slab.buffer.get(),
-        ];
-        // SAFETY: these are the parameters of `run_cases`.
-        unsafe {
-            kernel.set_arg(0, &grid.launch)?;
-            for (position, buffer) in (1..).zip(buffers) {
-                kernel.set_arg(position, &buffer)?;
-            }
-        }
-        self.enqueue(kernel, grid.launch.thread_count as usize, grid.work_group)
+            self.order.buffer.get()
+        );
+        self.enqueue(&kernel, grid.launch.thread_count as usize, grid.work_group)
     }
 
     fn enqueue(&mut self, kernel: &Kernel, threads: usize, work_group: usize) -> Result<()> {

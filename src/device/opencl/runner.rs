@@ -5,16 +5,17 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
-use opencl3::kernel::Kernel;
 use opencl3::memory::Buffer;
+use opencl3::program::Program;
 use rayon::prelude::*;
 
 use super::lane::{Grid, Lane};
 use super::timeline::Timeline;
 use super::{Session, buffers};
 use crate::cases::Generator;
+use crate::device::grouping::Similarity;
 use crate::device::launch::{Launch, Pass};
-use crate::device::source::generator_source;
+use crate::device::source::helpers_source;
 use crate::device::{
     Batch, Capacity, Cases, Effort, Pending, Runner, Target, Task, program_source,
 };
@@ -33,14 +34,14 @@ const GPU_SLAB_BYTES: usize = 4 << 30;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Build {
-    Generator,
+    Helpers,
     Program { pass: usize, speculative: bool, private_arena_size: Option<u32> },
 }
 
 #[derive(Default)]
 struct Progress {
     /// A refusal is kept too, so that it is not waited for twice.
-    kernels: HashMap<Build, Result<Kernel, String>>,
+    programs: HashMap<Build, Result<Program, String>>,
     compile_s: f64,
     timeline: Timeline,
 }
@@ -118,25 +119,16 @@ impl OpenClRunner {
         }
     }
 
-    fn kernel(&self, build: Build) -> Result<Kernel> {
-        let (source, name) = match build {
-            Build::Generator => (generator_source(), "generate_cases"),
+    fn build(&self, build: Build) -> Result<Program> {
+        self.session.build(match build {
+            Build::Helpers => helpers_source(),
             Build::Program { pass, speculative, private_arena_size } => {
                 let pass = self.task.passes().nth(pass).expect("the task has this pass");
                 let target =
                     Target::OpenCl { speculative, private_arena_size, lanes: self.lanes() as u32 };
-                (
-                    program_source(
-                        pass.translation,
-                        target,
-                        pass.captures,
-                        self.task.loose_newlines,
-                    ),
-                    "run_cases",
-                )
+                program_source(pass.translation, target, pass.captures, self.task.loose_newlines)
             }
-        };
-        Ok(Kernel::create(&self.session.build(source)?, name)?)
+        })
     }
 
     fn grid(&self, launch: Launch, build: Build) -> Grid {
@@ -159,8 +151,8 @@ impl OpenClRunner {
     fn enqueue(&self, lane: &mut Lane, batch: &Batch, effort: Effort) -> Result<()> {
         let context = &self.session.context;
         let progress = self.progress();
-        let kernel =
-            |build| progress.kernels[&build].as_ref().map_err(|refusal| anyhow!("{refusal}"));
+        let program =
+            |build| progress.programs[&build].as_ref().map_err(|refusal| anyhow!("{refusal}"));
         let mut shape = Launch { count: batch.count() as u32, ..Launch::default() };
         lane.begin(context, batch.count(), self.task.slot_words(effort))?;
         match &batch.cases {
@@ -169,17 +161,22 @@ impl OpenClRunner {
                 shape.record_words = generator.record_words() as u32;
                 let table =
                     self.generator_table.as_ref().expect("the runner was given the generator");
-                lane.generate(context, kernel(Build::Generator)?, table, range.start, shape)?;
+                lane.generate(context, program(Build::Helpers)?, table, range.start, shape)?;
             }
+        }
+        if let Some(similarity) = effort.grouped.then(|| Similarity::of(batch)).flatten() {
+            lane.group(context, program(Build::Helpers)?, similarity, shape)?;
+            shape.is_ordered = 1;
         }
         for ((position, pass), image) in self.task.passes().enumerate().zip(&self.images) {
             let launch = Launch {
                 count: shape.count,
                 record_words: shape.record_words,
+                is_ordered: shape.is_ordered,
                 ..self.task.launch(pass, effort)
             };
             let build = self.build_for(position, pass, effort);
-            lane.run(context, kernel(build)?, image, self.grid(launch, build))?;
+            lane.run(context, program(build)?, image, self.grid(launch, build))?;
         }
         lane.submit()
     }
@@ -194,7 +191,7 @@ impl Runner for OpenClRunner {
         let found = &self.session.found;
         Capacity {
             width: if found.is_gpu { self.thread_count() } else { found.compute_units * 128 },
-            batches_in_flight: if found.is_gpu { 3 } else { 2 },
+            batches_in_flight: if found.is_gpu { 4 } else { 2 },
             batch_bytes: (found.max_allocation / 2).min(if self.generator_table.is_some() {
                 512 << 20
             } else {
@@ -202,7 +199,7 @@ impl Runner for OpenClRunner {
             }),
             max_fuel: if found.is_gpu { 1 << 25 } else { i32::MAX as u32 },
             speculates: true,
-            leaves_cores_idle: found.is_gpu,
+            is_gpu: found.is_gpu,
         }
     }
 
@@ -212,18 +209,19 @@ impl Runner for OpenClRunner {
             .passes()
             .enumerate()
             .map(|(position, pass)| self.build_for(position, pass, effort));
-        let needed: Vec<_> =
-            programs.chain(self.generator_table.as_ref().map(|_| Build::Generator)).collect();
+        let needed: Vec<_> = programs
+            .chain((effort.grouped || self.generator_table.is_some()).then_some(Build::Helpers))
+            .collect();
         let mut progress = self.progress();
         let missing: Vec<_> =
-            needed.iter().filter(|build| !progress.kernels.contains_key(build)).collect();
+            needed.iter().filter(|build| !progress.programs.contains_key(build)).collect();
         let started = Instant::now();
         let built = missing
             .into_par_iter()
-            .map(|&build| (build, self.kernel(build).map_err(|error| format!("{error:#}"))));
-        progress.kernels.extend(built.collect::<Vec<_>>());
+            .map(|&build| (build, self.build(build).map_err(|error| format!("{error:#}"))));
+        progress.programs.extend(built.collect::<Vec<_>>());
         progress.compile_s += started.elapsed().as_secs_f64();
-        let refusal = needed.iter().find_map(|build| progress.kernels[build].as_ref().err());
+        let refusal = needed.iter().find_map(|build| progress.programs[build].as_ref().err());
         refusal.map_or(Ok(()), |refusal| Err(anyhow!("{refusal}")))
     }
 

@@ -71,7 +71,7 @@ INLINE u32 claim_range(Case *c, u64 address, u64 size) {
         return 0;
     }
     c->state.dirty |= chunks_of(c, address, size);
-    spend_fuel_on_bytes(c, size);
+    spend_fuel(c, size / 16);
     return 1;
 }
 

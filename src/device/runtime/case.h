@@ -3,6 +3,14 @@
 /* The arena is reset in this many chunks, each only if the last case wrote to it. */
 #define CHUNK_COUNT 32u
 
+#ifdef FIXED_ARENA_SIZE
+#define ARENA_SIZE(c) FIXED_ARENA_SIZE
+#define CHUNK_SHIFT(c) __builtin_ctz(FIXED_ARENA_SIZE / CHUNK_COUNT)
+#else
+#define ARENA_SIZE(c) ((c)->arena_size)
+#define CHUNK_SHIFT(c) ((c)->chunk_shift)
+#endif
+
 typedef struct {
     u32 stack;        /* offset in the arena */
     u32 heap_end;     /* offset in the arena */
@@ -80,8 +88,9 @@ INLINE u32 may_repeat(Case *c, u32 wants_to) {
 }
 #endif
 
-INLINE void spend_fuel_on_bytes(Case *c, u32 size) {
-    i32 left = c->state.fuel - (i32)(size >> 4);
+/* For work that is sure to end. The next loop notices if that was the last of the fuel. */
+INLINE void spend_fuel(Case *c, u32 amount) {
+    i32 left = c->state.fuel - (i32)amount;
     c->state.fuel = left < 0 ? -1 : left;
 }
 

@@ -16,8 +16,6 @@ typedef double f64;
 #define INLINE static inline __attribute__((always_inline))
 #define FUNCTION static inline
 #define ARENA_SPACE
-#define ARENA_SIZE(c) ((c)->arena_size)
-#define CHUNK_SHIFT(c) ((c)->chunk_shift)
 
 /* A case that goes wrong jumps straight back to the loop over cases. */
 typedef struct {

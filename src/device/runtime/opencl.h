@@ -22,14 +22,11 @@ typedef float f32;
 #define FUNCTION INLINE
 #define SHARED static __attribute__((noinline))
 
-#ifdef PRIVATE_ARENA_SIZE
+/* An arena of a fixed size is a private array. */
+#ifdef FIXED_ARENA_SIZE
 #define ARENA_SPACE __private
-#define ARENA_SIZE(c) PRIVATE_ARENA_SIZE
-#define CHUNK_SHIFT(c) __builtin_ctz(PRIVATE_ARENA_SIZE / CHUNK_COUNT)
 #else
 #define ARENA_SPACE __global
-#define ARENA_SIZE(c) ((c)->arena_size)
-#define CHUNK_SHIFT(c) ((c)->chunk_shift)
 #endif
 
 #define leading_zeros32(x) clz((u32)(x))

@@ -3,12 +3,12 @@
 __kernel void run_cases(Launch launch, __global const u8 *restrict image,
                         __global u32 *restrict records, __global u32 *restrict slots,
                         __global u8 *restrict verdicts, __global u32 *counters,
-                        __global u8 *restrict slab) {
+                        __global u8 *restrict slab, __global const u32 *restrict order) {
     u32 thread = get_global_id(0);
     if (thread >= launch.thread_count)
         return;
-#ifdef PRIVATE_ARENA_SIZE
-    u64 units[PRIVATE_ARENA_SIZE / 8];
+#ifdef FIXED_ARENA_SIZE
+    u64 units[FIXED_ARENA_SIZE / 8];
     ARENA_SPACE u8 *arena = (ARENA_SPACE u8 *)units;
 #else
     u32 lane = thread % ARENA_LANES;
@@ -17,9 +17,9 @@ __kernel void run_cases(Launch launch, __global const u8 *restrict image,
     Case c;
     begin_launch(&c, &launch, arena, image);
     __global u32 *next_case = counters + (CAPTURES ? COUNTER_NEXT_CAPTURED : COUNTER_NEXT_CHECKED);
-    for (u32 index; (index = atomic_inc(next_case)) < launch.count;) {
-        __global u32 *record =
-            records + (launch.record_words ? (u64)index * launch.record_words : records[index]);
+    for (u32 turn; (turn = atomic_inc(next_case)) < launch.count;) {
+        u32 index = launch.is_ordered ? order[turn] : turn;
+        __global u32 *record = record_at(records, launch.record_words, index);
         __global u32 *slot = slots + (u64)index * launch.slot_words;
         u32 stop = run_case(&c, &launch, record, slot);
         note_stop(stop, slot, verdicts + index);

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 pub const TARGET: &[&str] = &[
     "--target=wasm64",
-    "-O2",
+    "-O3",
     "-std=gnu17",
     "-w",
     "-nostdlibinc",

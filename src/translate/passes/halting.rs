@@ -6,6 +6,7 @@
 //! from meeting again after it. Only `exit` returns at once, as the case's output still matters.
 
 use super::calls::CallGraph;
+use super::counted::counted_loops;
 use crate::translate::code::{Function, Instr, Label, Module, Type, Value};
 
 const TRUE: Value = Value::Const(Type::I32, 1);
@@ -29,21 +30,33 @@ fn exits(instr: &Instr, may_exit: &[bool]) -> bool {
 }
 
 fn add_checks_in(function: &mut Function, may_exit: &[bool]) {
+    // `abort` is a trap and then an unreachable end.
+    function.body.dedup_by(|a, b| matches!((a, b), (Instr::Trap, Instr::Trap)));
     let leads_to_trap = labels_of_traps(function);
+    let counted = counted_loops(&function.body);
     let mut placed = vec![false; function.label_count];
     let mut follows_branch = false;
     for instr in std::mem::take(&mut function.body) {
         let is_branch = matches!(instr, Instr::Jump { condition: Some(_), .. });
         match instr {
+            Instr::Jump { to, .. } if counted.contains_key(&to) => function.body.push(instr),
             Instr::Jump { to, condition } if placed[to] => repeat(function, to, condition),
             Instr::Jump { to, condition: Some(condition) } if leads_to_trap[to] => {
                 function.body.push(trap_if(condition));
+            }
+            Instr::Jump { to, .. } if follows_branch && leads_to_trap[to] => {
+                function.body.push(trap_if(TRUE))
             }
             Instr::Trap if follows_branch => function.body.push(trap_if(TRUE)),
             Instr::Switch { .. } => switch(function, instr, &placed),
             _ => {
                 if let Instr::Label(label) = instr {
                     placed[label] = true;
+                    let trips =
+                        counted.get(&label).map(|&trips| Value::Const(Type::I32, trips.into()));
+                    function.body.extend(
+                        trips.map(|trips| Instr::compute(None, "spend_fuel(c, $0)", &[trips])),
+                    );
                 }
                 let check = exits(&instr, may_exit).then_some(Instr::LeaveIf("c->state.stop"));
                 function.body.extend([Some(instr), check].into_iter().flatten());

@@ -1,6 +1,7 @@
 //! Adapts register code to a machine without recursion, signals or a way to stop a thread.
 
 mod calls;
+mod counted;
 mod flow;
 mod halting;
 mod inlining;

@@ -207,6 +207,7 @@ impl Lowering<'_> {
         arguments: Vec<Value>,
     ) -> Result<()> {
         let instr = match self.declarations.imports.get(callee) {
+            Some(&"crash") => Instr::Trap,
             Some(name) => {
                 let (template, derivation) =
                     operators::import(name).with_context(|| format!("it needs {name}"))?;

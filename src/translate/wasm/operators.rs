@@ -156,7 +156,6 @@ pub fn import(name: &str) -> Option<(&'static str, Derivation)> {
         "files_byte" => "device_files_byte(c, $0)",
         "heap_grow" => return Some(("device_heap_grow(c, $0)", Derivation::Arena)),
         "exit" => "device_exit(c, $0)",
-        "crash" => "halt(c, STOP_TRAPPED)",
         "needs_native" => "halt(c, STOP_NEEDS_NATIVE)",
         _ => return None,
     };
