@@ -9,10 +9,10 @@ typedef struct {
     long __position, __state;
 } fpos_t;
 
-/* Constants, so that the choice of stream is made at compile time. */
-#define stdin ((FILE *)1)
-#define stdout ((FILE *)2)
-#define stderr ((FILE *)3)
+extern FILE *stdin, *stdout, *stderr;
+#define stdin stdin
+#define stdout stdout
+#define stderr stderr
 
 #define EOF (-1)
 #define BUFSIZ 8192

@@ -50,7 +50,9 @@ int close(int number) {
     if (is_standard_number(number)) {
         if (number == STDOUT_FILENO)
             __clc_require_flushed();
-        return fclose(number == STDIN_FILENO ? stdin : number == STDOUT_FILENO ? stdout : stderr);
+        return fclose(number == STDIN_FILENO    ? STANDARD_INPUT
+                      : number == STDOUT_FILENO ? STANDARD_OUTPUT
+                                                : STANDARD_ERROR);
     }
     struct descriptor *descriptor = __clc_files_opened ? __clc_descriptor(number) : NULL;
     if (!descriptor)

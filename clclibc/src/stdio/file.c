@@ -35,7 +35,7 @@ FILE *fopen(const char *name, const char *mode) {
         __device_needs_native();
     int flags = flags_of(mode);
     if (flags == O_RDONLY && !strcmp(name, "/dev/stdin") && !__device_input_position())
-        return stdin;
+        return STANDARD_INPUT;
     return flags == BAD_MODE ? NULL : stream_over(__clc_open(name, flags));
 }
 
@@ -45,7 +45,7 @@ FILE *tmpfile(void) {
 
 FILE *fdopen(int number, const char *mode) {
     if (number == 0 && *mode == 'r' && !__device_input_position())
-        return stdin;
+        return STANDARD_INPUT;
     struct descriptor *descriptor = __clc_descriptor(number);
     int flags = flags_of(mode);
     if (!descriptor || descriptor->has_stream ||
@@ -90,12 +90,12 @@ INLINE void detach(FILE *stream) {
 
 /* Closes a resolved stream, and returns what takes its place. */
 static FILE *reopen(const char *name, const char *mode, FILE *old) {
-    if (old == stdout)
+    if (old == STANDARD_OUTPUT)
         __clc_mark_flushed();
     else if (!is_standard(old))
         detach(old);
     FILE *opened = fopen(name, mode);
-    if (!opened && old == stdin) {
+    if (!opened && old == STANDARD_INPUT) {
         /* Programs go on to read it regardless, and find it closed. */
         __device_input_seek(__device_input_size());
         return NULL;
@@ -112,25 +112,25 @@ static FILE *reopen(const char *name, const char *mode, FILE *old) {
 /* Folded, so that redirecting one standard stream costs the others nothing. */
 FOLDED FILE *freopen(const char *name, const char *mode, FILE *stream) {
     FILE *opened = reopen(name, mode, resolve(stream));
-    if (stream == stdin)
+    if (stream == STANDARD_INPUT)
         __clc_stdin_file = opened;
-    else if (stream == stdout)
+    else if (stream == STANDARD_OUTPUT)
         __clc_stdout_file = opened;
-    else if (stream == stderr)
+    else if (stream == STANDARD_ERROR)
         __clc_stderr_file = opened;
     return opened ? stream : NULL;
 }
 
 int fclose(FILE *stream) {
     FILE *resolved = resolve(stream);
-    if (resolved == stdin) {
+    if (resolved == STANDARD_INPUT) {
         __device_input_seek(__device_input_size());
-    } else if (resolved == stdout) {
+    } else if (resolved == STANDARD_OUTPUT) {
         __clc_mark_flushed();
         if (__clc_stdout_closed_at)
             __device_needs_native();
         __clc_stdout_closed_at = __device_output_count() + 1;
-    } else if (resolved != stderr) {
+    } else if (resolved != STANDARD_ERROR) {
         if (!is_file(resolved) || !resolved->descriptor->has_stream)
             __device_crash();
         /* A standard stream outlives its file, and then reads as empty. */
@@ -147,7 +147,7 @@ int fclose(FILE *stream) {
 }
 
 int fileno(FILE *stream) {
-    return is_standard(stream) ? (stream == stdout) + 2 * (stream == stderr)
+    return is_standard(stream) ? (stream == STANDARD_OUTPUT) + 2 * (stream == STANDARD_ERROR)
                                : stream->descriptor->number;
 }
 
@@ -206,26 +206,27 @@ void __clc_file_flush(FILE *stream) {
 /* Positions in standard output depend on what it is connected to. */
 INLINE FILE *seekable(FILE *stream) {
     stream = resolve(stream);
-    if (stream != stdin && !is_file(stream))
+    if (stream != STANDARD_INPUT && !is_file(stream))
         __device_needs_native();
     return stream;
 }
 
 long ftell(FILE *stream) {
     stream = seekable(stream);
-    long position = stream == stdin ? __device_input_position() : __clc_file_position(stream);
+    long position =
+        stream == STANDARD_INPUT ? __device_input_position() : __clc_file_position(stream);
     return position - pushback_of(stream)->count;
 }
 
 int fseek(FILE *stream, long offset, int whence) {
     stream = seekable(stream);
     offset -= whence == SEEK_CUR ? pushback_of(stream)->count : 0;
-    if ((stream == stdin ? __clc_seek_input(offset, whence)
-                         : __clc_seek(stream->descriptor, offset, whence)) < 0)
+    if ((stream == STANDARD_INPUT ? __clc_seek_input(offset, whence)
+                                  : __clc_seek(stream->descriptor, offset, whence)) < 0)
         return -1;
     if (__clc_pushback_used)
         *pushback_of(stream) = (struct pushback){0};
-    if (stream == stdin) {
+    if (stream == STANDARD_INPUT) {
         __clc_stdin_at_end = false;
     } else {
         stream->at_end = false;

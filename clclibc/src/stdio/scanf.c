@@ -65,9 +65,10 @@ INLINE int scan_text(FILE *stream, void *target, const struct directive *directi
 /* Only differences between two of these mean anything. */
 static long bytes_read(FILE *stream) {
     stream = resolve(stream);
-    if (stream != stdin && !is_file(stream))
+    if (stream != STANDARD_INPUT && !is_file(stream))
         return is_standard(stream) ? 0 : (long)stream->cursor;
-    long position = stream == stdin ? __device_input_position() : __clc_file_position(stream);
+    long position =
+        stream == STANDARD_INPUT ? __device_input_position() : __clc_file_position(stream);
     return position - (__clc_pushback_used ? pushback_of(stream)->count : 0);
 }
 

@@ -1,6 +1,8 @@
 /* The state of streams, and streams over strings. */
 #include "stdio/stream.h"
 
+FILE *stdin = STANDARD_INPUT, *stdout = STANDARD_OUTPUT, *stderr = STANDARD_ERROR;
+
 bool __clc_files_opened;
 bool __clc_pushback_used;
 struct pushback __clc_stdin_pushback;
@@ -37,7 +39,7 @@ INLINE void require_real(FILE *stream) {
 }
 
 int __clc_other_get(FILE *stream) {
-    if (__clc_pushback_used && (stream == stdin || is_file(stream))) {
+    if (__clc_pushback_used && (stream == STANDARD_INPUT || is_file(stream))) {
         struct pushback *pushback = pushback_of(stream);
         if (pushback->count) {
             int byte = pushback->bytes & 0xFF;
@@ -88,7 +90,7 @@ int ungetc(int byte, FILE *stream) {
     if (byte == EOF)
         return EOF;
     byte &= 0xFF;
-    if (stream == stdin) {
+    if (stream == STANDARD_INPUT) {
         __clc_stdin_at_end = false;
         if (reread(byte))
             return byte;
@@ -103,7 +105,7 @@ int ungetc(int byte, FILE *stream) {
 
 int feof(FILE *stream) {
     stream = resolve(stream);
-    return is_standard(stream) ? stream == stdin && __clc_stdin_at_end : stream->at_end;
+    return is_standard(stream) ? stream == STANDARD_INPUT && __clc_stdin_at_end : stream->at_end;
 }
 
 int ferror(FILE *stream) {
@@ -113,7 +115,7 @@ int ferror(FILE *stream) {
 
 void clearerr(FILE *stream) {
     stream = resolve(stream);
-    if (stream == stdin)
+    if (stream == STANDARD_INPUT)
         __clc_stdin_at_end = false;
     else if (!is_standard(stream))
         stream->at_end = stream->failed = false;
@@ -130,7 +132,7 @@ void __clc_require_flushed(void) {
 
 int fflush(FILE *stream) {
     stream = resolve(stream);
-    if (!stream || stream == stdout)
+    if (!stream || stream == STANDARD_OUTPUT)
         __clc_mark_flushed();
     if (__clc_files_opened && !is_standard(stream))
         __clc_file_flush(stream);
@@ -141,7 +143,7 @@ int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
     stream = resolve(stream);
     if (mode != _IOFBF && mode != _IOLBF && mode != _IONBF)
         return EOF;
-    if (stream == stdout)
+    if (stream == STANDARD_OUTPUT)
         stdout_unbuffered = mode == _IONBF;
     else if (!is_standard(stream))
         stream->unbuffered = mode == _IONBF;

@@ -8,6 +8,11 @@
 #include "common.h"
 #include "format.h"
 
+/* What stdin, stdout and stderr start as. Unless a program assigns those, they fold to these. */
+#define STANDARD_INPUT ((FILE *)1)
+#define STANDARD_OUTPUT ((FILE *)2)
+#define STANDARD_ERROR ((FILE *)3)
+
 extern bool __clc_files_opened;
 extern bool __clc_pushback_used;
 extern struct pushback __clc_stdin_pushback;
@@ -36,11 +41,11 @@ INLINE bool is_standard(FILE *stream) {
 }
 
 INLINE FILE *resolve(FILE *stream) {
-    if (__clc_stdin_file && stream == stdin)
+    if (__clc_stdin_file && stream == STANDARD_INPUT)
         return __clc_stdin_file;
-    if (__clc_stdout_file && stream == stdout)
+    if (__clc_stdout_file && stream == STANDARD_OUTPUT)
         return __clc_stdout_file;
-    if (__clc_stderr_file && stream == stderr)
+    if (__clc_stderr_file && stream == STANDARD_ERROR)
         return __clc_stderr_file;
     return stream;
 }
@@ -50,7 +55,7 @@ INLINE bool is_file(FILE *resolved) {
 }
 
 INLINE bool is_dropped(FILE *stream) {
-    return resolve(stream) == stderr;
+    return resolve(stream) == STANDARD_ERROR;
 }
 
 /* For a message that clclibc does not compose. */
@@ -65,15 +70,15 @@ INLINE struct pushback *pushback_of(FILE *resolved) {
 
 INLINE void put_byte(FILE *stream, int byte) {
     stream = resolve(stream);
-    if (stream == stdout)
+    if (stream == STANDARD_OUTPUT)
         __device_output(byte & 0xFF);
-    else if (stream != stderr)
+    else if (stream != STANDARD_ERROR)
         __clc_other_put(stream, byte);
 }
 
 INLINE int get_byte(FILE *stream) {
     stream = resolve(stream);
-    if (stream != stdin || RARELY(__clc_pushback_used && __clc_stdin_pushback.count))
+    if (stream != STANDARD_INPUT || RARELY(__clc_pushback_used && __clc_stdin_pushback.count))
         return __clc_other_get(stream);
     int byte = __device_input();
     if (byte < 0)
@@ -88,9 +93,9 @@ INLINE void unget_byte(FILE *stream, int byte) {
     stream = resolve(stream);
     if (byte < 0)
         return;
-    if (RARELY(__clc_pushback_used) && (stream == stdin || is_file(stream)))
+    if (RARELY(__clc_pushback_used) && (stream == STANDARD_INPUT || is_file(stream)))
         __clc_push_back(stream, byte);
-    else if (stream == stdin)
+    else if (stream == STANDARD_INPUT)
         __device_input_seek(__device_input_position() - 1);
     else if (is_file(stream))
         __clc_file_step_back(stream);

@@ -102,6 +102,10 @@ static void use_memory(char *text) {
 
 static void redirect(void) {
     char line[80];
+    FILE *original = stdin;
+    stdin = fopen("listed.txt", "r");
+    putchar(getchar());
+    stdin = original;
     if (freopen("listed.txt", "r", stdin) && scanf("%79s", line) == 1)
         puts(line);
     if (freopen("hidden.tmp", "w", stdout))
