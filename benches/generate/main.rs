@@ -81,7 +81,7 @@ fn time_workloads(scratch: &Path, device: &str) -> Result<()> {
     gpubench(&format!("generate calibrate --device {device} --no-bank --force -o rates"))?;
     for model in ["seq", "seqf", "mc", "ac", "rex"] {
         let timed = format!("--seconds {SECONDS_ASKED} --rates rates/rates.json");
-        gpubench(&format!("generate kernels --model {model} --lines 5000 {timed} --force -o w"))?;
+        gpubench(&format!("generate kernels --model {model} --lines 2000 {timed} --force -o w"))?;
         gpubench("run w -k workload --no-bank --json result.json")?;
 
         let run: Value = serde_json::from_slice(&fs::read(scratch.join("result.json"))?)?;

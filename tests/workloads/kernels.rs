@@ -41,7 +41,7 @@ fn a_seed_always_gives_the_same_bytes() {
     let sandbox = Sandbox::default();
     generate_every_model(&sandbox);
     let bytes = contents(&sandbox.path("models")).into_values().collect::<Vec<_>>().concat();
-    assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "cb4547e1ffd25a0b");
+    assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "43c55129a5916b4f");
     generate(&sandbox, "kernels --model mc --seed 2 -o other");
     assert_ne!(sandbox.read("other/workload.c"), sandbox.read("models/m0/workload.c"));
 }

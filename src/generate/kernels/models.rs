@@ -90,10 +90,15 @@ impl<'a> Program<'a> {
         Ok(())
     }
 
+    /// A compiler would inline every function, as each is called once, and so undo the model.
     fn function_sequence(&mut self) -> Result<()> {
         let mut count: u64 = 0;
         while self.has_room(count + LINES_OF_MAIN) {
-            self.out.end("").put("static void f").number(count).end("(void) {");
+            self.out
+                .end("")
+                .put("__attribute__((noinline)) static void f")
+                .number(count)
+                .end("(void) {");
             self.insert_next(1, 1);
             self.out.end("}").flush_if_full()?;
             count += 1;
