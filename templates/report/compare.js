@@ -3,7 +3,11 @@ const SERIES_COMPARED_AT_FIRST = 3;
 const comparisonOrder = { column: -1, sign: 1 };
 const tagOrder = { column: -1, sign: 1 };
 
-// Times are compared with those of `base`, the series chosen at the top of the page.
+/**
+ * Times are compared with those of `base`, the series chosen at the top of the page.
+ * @param {Series} base
+ * @param {URLSearchParams} place
+ */
 function drawComparison(base, place) {
   const others = index.series.filter((series) => series !== base);
   const names = place.has("with") ? place.getAll("with") : closest(base, others).map((series) => series.name);
@@ -14,22 +18,29 @@ function drawComparison(base, place) {
   drawTable(byId("compare-tags"), tagColumns(compared), groupByTag(rows), tagOrder);
 
   const matches = nameMatcher(place.get("q") ?? "");
-  byId("compare-search").value = place.get("q") ?? "";
-  byId("only-differences").checked = place.has("differ");
+  inputById("compare-search").value = place.get("q") ?? "";
+  inputById("only-differences").checked = place.has("differ");
+  /** @param {Aligned} row */
   const differs = (row) => row.tests.some((test) => test?.state !== row.tests[0]?.state);
   const found = rows.filter((row) => matches(row.name));
   const shown = [...found.filter(differs), ...(place.has("differ") ? [] : found.filter((row) => !differs(row)))];
   drawTable(byId("compare-tests"), comparisonColumns(compared), shown, comparisonOrder);
 }
 
-// The series that share the most tests with `base`.
+/**
+ * The series that share the most tests with `base`.
+ * @param {Series} base
+ * @param {Series[]} others
+ */
 function closest(base, others) {
   const own = new Set(base.tests);
-  const scored = others.map((series) => [series.tests.filter((id) => own.has(id)).length, series]);
-  scored.sort(([a], [b]) => b - a);
-  return scored.slice(0, SERIES_COMPARED_AT_FIRST - 1).filter(([shared], rank) => shared || !rank).map(([, series]) => series);
+  const scored = others.map((series) => ({ series, shared: series.tests.filter((id) => own.has(id)).length }));
+  scored.sort((a, b) => b.shared - a.shared);
+  const best = scored.slice(0, SERIES_COMPARED_AT_FIRST - 1);
+  return best.filter(({ shared }, rank) => shared || !rank).map(({ series }) => series);
 }
 
+/** @param {Series} series @param {Series[]} compared */
 function seriesChip(series, compared) {
   const onchange = () => {
     const next = compared.includes(series) ? compared.filter((other) => other !== series) : [...compared, series];
@@ -40,13 +51,18 @@ function seriesChip(series, compared) {
   return html("label", {}, box, " ", series.name);
 }
 
-// A row per name, with that test of each series.
+/**
+ * A row per name, with that test of each series.
+ * @param {Series[]} compared
+ */
 function alignTests(compared) {
+  /** @type {Aligned[]} */
   const rows = index.names.map((name) => ({ name, tests: compared.map(() => undefined) }));
   compared.forEach((series, column) => testsOf(series).forEach((test) => (rows[test.id].tests[column] = test)));
   return rows.filter((row) => row.tests.some(Boolean));
 }
 
+/** @param {Aligned[]} rows @returns {TagGroup[]} */
 function groupByTag(rows) {
   const groups = new Map();
   for (const row of rows) {
@@ -59,17 +75,24 @@ function groupByTag(rows) {
   return [{ name: "All tests", rows }, ...tags];
 }
 
-const passed = (test) => test?.state.name === "SUCCESS";
+/** @param {Test | Point | undefined} test */
+const passed = (test) => test?.state?.name === "SUCCESS";
 
-// Only tests that passed in both series say which is faster.
+/**
+ * Only tests that passed in both series say which is faster.
+ * @param {Aligned[]} rows
+ * @param {number} column
+ */
 function timeRatio(rows, column) {
   const common = rows.filter((row) => passed(row.tests[0]) && passed(row.tests[column]));
-  const sum = (at) => common.reduce((total, row) => total + row.tests[at].seconds, 0);
+  /** @param {number} at */
+  const sum = (at) => common.reduce((total, row) => total + (row.tests[at]?.seconds ?? 0), 0);
   return column > 0 && sum(0) > 0 ? sum(column) / sum(0) : undefined;
 }
 
+/** @param {Child} summary @param {number} seconds @param {number | undefined} ratio */
 function outcome(summary, seconds, ratio) {
-  const tone = ratio > 1.15 ? "bad" : ratio < 1 / 1.15 ? "good" : "muted";
+  const tone = ratio && ratio > 1.15 ? "bad" : ratio && ratio < 1 / 1.15 ? "good" : "muted";
   const title = "Time, against the first series, of what passed in both";
   return html(
     "span",
@@ -80,9 +103,13 @@ function outcome(summary, seconds, ratio) {
   );
 }
 
+/** @param {Series[]} compared @returns {Column<TagGroup>[]} */
 function tagColumns(compared) {
+  /** @param {Series} series @param {number} number @returns {Column<TagGroup>} */
   const column = (series, number) => {
-    const tests = (group) => group.rows.map((row) => row.tests[number]).filter(Boolean);
+    /** @param {TagGroup} group */
+    const tests = (group) => group.rows.flatMap((row) => row.tests[number] ?? []);
+    /** @param {TagGroup} group */
     const cell = (group) => {
       const all = tests(group);
       const tone = all.some((test) => test.state.fails) ? "bad" : "good";
@@ -95,7 +122,9 @@ function tagColumns(compared) {
   return [{ title: "Tag", key: (group) => group.name, cell: (group) => group.name }, ...compared.map(column)];
 }
 
+/** @param {Series[]} compared @returns {Column<Aligned>[]} */
 function comparisonColumns(compared) {
+  /** @param {Series} series @param {number} number @returns {Column<Aligned>} */
   const column = (series, number) => ({
     title: series.name,
     firstSign: -1,

@@ -1,32 +1,53 @@
 const ROWS_AT_ONCE = 200;
 
-const byId = (id) => document.getElementById(id);
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @param {string} query @returns {NodeListOf<HTMLElement>} */
+const byQuery = (query) => document.querySelectorAll(query);
+/** @param {string} id */
+const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
-// Children that are strings become text nodes, so users' text is never parsed as markup.
+/**
+ * Children that are strings become text nodes, so users' text is never parsed as markup.
+ * @template {Element} Parent
+ * @param {Parent} node
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") node.addEventListener(name.slice(2), value);
-    else if (value !== undefined) node.setAttribute(name, value);
+    if (typeof value === "function") node.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    else if (value !== undefined) node.setAttribute(name, `${value}`);
   }
-  for (const child of children.flat(Infinity)) {
-    if (child || child === 0) node.append(child);
+  for (const child of children) {
+    if (Array.isArray(child)) fill(node, {}, child);
+    else if (typeof child === "number") node.append(`${child}`);
+    else if (child) node.append(child);
   }
   return node;
 }
 
+/** @param {string} tag @param {Attributes} attributes @param {...Child} children */
 const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+/** @param {string} tag @param {Attributes} attributes @param {...Child} children */
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** @param {...Child} text */
 const muted = (...text) => html("span", { class: "muted" }, text);
+/** @param {string} name */
 const stateBadge = (name) => html("span", { class: `state ${name}` }, name);
+/** @param {Change} change */
 const changePill = (change) =>
   html("span", { class: `pill ${change.is_regression ? "bad" : "plain"}`, title: change.detail }, change.title);
+/** @param {Series} series @param {string} name @param {Child} text */
 const testLink = (series, name, text = name) =>
   html("a", { href: `#${new URLSearchParams({ series: series.name, test: name })}` }, text);
 
+/** @type {Format} */
 const figure = (value) => (Math.abs(value) >= 1000 ? Math.round(value).toLocaleString() : `${+value.toPrecision(3)}`);
 
+/** @param {number} seconds */
 function duration(seconds) {
   if (seconds === 0) return "0 s";
   if (seconds < 0.001) return `${figure(seconds * 1e6)} µs`;
@@ -36,16 +57,26 @@ function duration(seconds) {
 
 const dayFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+/** @param {string} timestamp */
 const localDay = (timestamp) => dayFormat.format(new Date(timestamp));
+/** @param {string} timestamp */
 const localTime = (timestamp) => timeFormat.format(new Date(timestamp));
 
-// Draws a table into `parent`, a few rows at a time. A column has a `title`, a `cell(row)`, and
-// perhaps a `key(row)` to sort by. `order` is kept by the caller, so that it outlasts a new filter.
+/**
+ * Draws a table into `parent`, a few rows at a time. A column has a `title`, a `cell(row)`, and
+ * perhaps a `key(row)` to sort by. `order` is kept by the caller, so that it outlasts a new filter.
+ * @template Row
+ * @param {HTMLElement} parent
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ * @param {Order} order
+ */
 function drawTable(parent, columns, rows, order) {
   const key = columns[order.column]?.key;
-  const keyed = rows.map((row) => [key?.(row) ?? 0, row]);
-  keyed.sort(([a], [b]) => (a < b ? -order.sign : a > b ? order.sign : 0));
+  const keyed = rows.map((row) => ({ row, key: key?.(row) ?? 0 }));
+  keyed.sort((a, b) => (a.key < b.key ? -order.sign : a.key > b.key ? order.sign : 0));
 
+  /** @param {Column<Row>} column @param {number} number */
   const heading = (column, number) => {
     const isSorted = order.column === number;
     const onclick = () => {
@@ -58,10 +89,10 @@ function drawTable(parent, columns, rows, order) {
   };
   const body = html("tbody");
   const showMore = () => {
-    for (const [, row] of keyed.slice(body.rows.length, body.rows.length + ROWS_AT_ONCE)) {
+    for (const { row } of keyed.slice(body.childElementCount, body.childElementCount + ROWS_AT_ONCE)) {
       body.append(html("tr", {}, columns.map((column) => html("td", { class: column.class }, column.cell(row)))));
     }
-    more.hidden = body.rows.length === rows.length;
+    more.hidden = body.childElementCount === rows.length;
   };
   const more = html("button", { class: "more", onclick: showMore }, "Show more");
   showMore();

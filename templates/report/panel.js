@@ -2,19 +2,26 @@ const CASES_OPEN_AT_FIRST = 3;
 const IMAGE_TYPES = [["iVBORw0KGgo", "image/png"], ["/9j/", "image/jpeg"]];
 const LONGEST_PREVIEW = 100000;
 
+const panel = /** @type {HTMLDialogElement} */ (byId("panel"));
+/** @param {unknown} error */
+const messageOf = (error) => (error instanceof Error ? error.message : `${error}`);
+
+/** @param {Series} series @param {string} name */
 async function panelContent(series, name) {
-  const close = html("button", { onclick: () => byId("panel").close() }, "Close");
+  const close = html("button", { onclick: () => panel.close() }, "Close");
   const title = html("div", { class: "title" }, html("h2", {}, name), close);
   try {
     const test = testsOf(series).find((candidate) => candidate.name === name);
     if (!test) throw new Error(`${series.name} has no such test.`);
     return html("article", { tabindex: -1, autofocus: "" }, title, testSections(series, test, await detailOf(series, test)));
   } catch (error) {
-    return html("article", {}, title, html("p", { class: "bad" }, error.message));
+    return html("article", {}, title, html("p", { class: "bad" }, messageOf(error)));
   }
 }
 
+/** @param {Series} series @param {Test} test @param {Detail} detail */
 function testSections(series, test, { result, diffs, history }) {
+  /** @param {Child} title @param {Child} content */
   const section = (title, content) => content && [html("h3", {}, title), content];
   const failures = result.cases?.failures ?? [];
   const metrics = Object.entries(result.metrics ?? {});
@@ -33,16 +40,22 @@ function testSections(series, test, { result, diffs, history }) {
   ];
 }
 
+/** @param {Fact[]} pairs */
 function definitions(pairs) {
   const known = pairs.filter(([, value]) => value);
   return html("dl", {}, known.map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
 }
 
+/** @param {Series} series @param {Test} test @param {Result} result @returns {Fact[]} */
 function resultFacts(series, test, result) {
   const { cases, device, timing, times_s } = result;
+  /** @param {[string, number][]} entries @param {(entry: [string, number]) => string} show */
   const parts = (entries, show) => entries.filter(([, value]) => value > 0).map(show).join(", ");
+  /** @type {CaseCount[]} */
   const counted = ["passed", "failed", "unconfirmed", "diverged", "on_native", "audited"];
+  /** @param {[string, number]} entry */
   const count = ([name, value]) => `${value.toLocaleString()} ${name.replace("_", " ")}`;
+  /** @param {[string, number]} entry */
   const phase = ([name, value]) => `${name.replace(/_s$/, "")} ${duration(value)}`;
   return [
     ["State", [stateBadge(result.state), result.flaky && muted(" on a retry"), result.exit !== undefined && muted(` · exit ${result.exit}`)]],
@@ -56,17 +69,20 @@ function resultFacts(series, test, result) {
     ["Cases a second", cases && result.time_s && figure(cases.total / result.time_s)],
     ["Criteria", Object.entries(result.criteria).map(([name, value]) => `${name} ${value}`).join(", ")],
     ["Tags", result.tags.join(", ")],
-    ...(result.notes ?? []).map((note) => ["Note", note]),
+    ...(result.notes ?? []).map((note) => /** @type {Fact} */ (["Note", note])),
   ];
 }
 
+/** @param {[string, Metric]} entry @returns {Fact} */
 function metricFact([name, { values, better, tolerance }]) {
   const goal = better && muted(` · ${better} is better`, tolerance !== undefined && `, within ${tolerance}%`);
   return [name, [values.join(", ") || muted("no value"), goal]];
 }
 
+/** @param {CaseFailure} failure @param {DiffLine[]} diff @param {number} number */
 function failingCase(failure, diff, number) {
   const { expected, actual } = failure;
+  /** @param {string | undefined} text */
   const block = (text) => text && html("pre", {}, visible(text));
   return html(
     "details",
@@ -83,20 +99,29 @@ function failingCase(failure, diff, number) {
   );
 }
 
+/** @param {DiffLine} line */
 function diffLine([sign, text]) {
   if (sign === "@") return muted(`⋯ ${text}`);
-  const side = { "-": "expected", "+": "actual" }[sign];
+  const side = sign === "-" ? "expected" : sign === "+" ? "actual" : undefined;
   const line = visible(text.replace(/\n$/, "").replaceAll("\r", "␍")).replace(/ +$/, (spaces) => "·".repeat(spaces.length));
   return html("span", { class: side }, `${sign} ${line}${text.endsWith("\n") ? "" : "  (no newline)"}`);
 }
 
-// Shows control characters as their Unicode pictures, and drops colour codes.
+/**
+ * Shows control characters as their Unicode pictures, and drops colour codes.
+ * @param {string} text
+ */
 function visible(text) {
+  /** @param {string} control */
   const picture = (control) => String.fromCharCode(0x2400 + control.charCodeAt(0));
+  // eslint-disable-next-line no-control-regex
   return text.replace(/\x1b\[[0-9;]*[mK]/g, "").replace(/[\x00-\x08\x0b\x0c\x0e-\x1f]/g, picture);
 }
 
-// Only ever text, a bitmap or a download, whatever its name says.
+/**
+ * Only ever text, a bitmap or a download, whatever its name says.
+ * @param {[string, string]} entry
+ */
 function artifact([name, base64]) {
   const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
   const type = IMAGE_TYPES.find(([start]) => base64.startsWith(start))?.[1];
