@@ -64,6 +64,15 @@ pub fn entry(
     }
 }
 
+/// Keeps others waiting until the value is dropped. Where locks do not work, they only repeat
+/// the work. It must not be called on one of rayon's threads, which the holder may need.
+pub fn wait_for_turn(name: &str) -> Option<fs::File> {
+    let root = root().ok()?;
+    fs::create_dir_all(&root).ok()?;
+    let file = fs::File::create(root.join(format!("{name}.lock"))).ok()?;
+    file.lock().ok().map(|()| file)
+}
+
 pub fn digest(value: &impl Serialize) -> String {
     let text = serde_json::to_vec(value).unwrap_or_default();
     blake3::hash(&text).to_hex()[..32].to_owned()

@@ -70,10 +70,13 @@ impl Builds {
 
     /// An error says why the cases cannot run on a device.
     pub fn translate(&self) -> Result<(Translation, Option<Translation>)> {
-        let (program, reference) = rayon::join(
-            || translate(&self.program.program).context("the program cannot be translated"),
-            || self.reference.as_ref().map(|reference| translate(&reference.program)),
-        );
+        let (program, reference) = std::thread::scope(|scope| {
+            let reference =
+                self.reference.as_ref().map(|built| scope.spawn(|| translate(&built.program)));
+            let program =
+                translate(&self.program.program).context("the program cannot be translated");
+            (program, reference.map(|thread| thread.join().expect("translating does not panic")))
+        });
         Ok((program?, reference.transpose().context("the reference cannot be translated")?))
     }
 }

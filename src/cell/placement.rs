@@ -10,12 +10,12 @@ use super::builds::Builds;
 use super::feed::Feed;
 use super::ladder::Ladder;
 use super::outcome::BadInput;
-use super::{Cell, DeviceChoice, Size};
+use super::{Cell, DeviceChoice, Limit, Size, Validation};
 use crate::cases::{Generator, ReadOptions};
 use crate::device::opencl::{Found, OpenClRunner, Session, find_all};
 use crate::device::{HostRunner, Runner, Task};
 use crate::results::{DeviceInfo, Timing};
-use crate::translate::Translation;
+use crate::translate::{Toolchain, Translation};
 
 /// `auto` opens a GPU when the host has this much left to do, about what opening takes.
 const WORTH_A_GPU: Duration = Duration::from_millis(700);
@@ -66,13 +66,16 @@ impl Placement {
         let open_feed =
             |attach_files| Feed::open(&subject.cases, ReadOptions { has_oracle, attach_files });
         let mut feed = open_feed(false)?;
+        if cell.device == DeviceChoice::Native {
+            return Ok((placement, feed));
+        }
         // The audit would run every one of so few cases natively anyway.
-        let is_all_audited =
-            feed.total() <= subject.validation.audit.0 && !subject.validation.strict_device;
-        if cell.device == DeviceChoice::Native
-            || cell.device == DeviceChoice::Auto
-                && is_all_audited
-                && subject.validation.audit != super::Limit::ALL
+        let Validation { audit, strict_device, .. } = subject.validation;
+        let is_few = audit != Limit::ALL && feed.total() <= audit.0;
+        if cell.device == DeviceChoice::Auto
+            && is_few
+            && !strict_device
+            && Toolchain::find().is_ok()
         {
             return Ok((placement, feed));
         }

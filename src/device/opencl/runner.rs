@@ -131,14 +131,17 @@ impl OpenClRunner {
         })
     }
 
-    fn grid(&self, launch: Launch, build: Build) -> Grid {
+    fn slab_limit(&self) -> usize {
         let found = &self.session.found;
+        let limit = if found.is_gpu { GPU_SLAB_BYTES } else { CPU_SLAB_BYTES };
+        1 << limit.min(found.memory / 8).min(found.max_allocation).ilog2()
+    }
+
+    fn grid(&self, launch: Launch, build: Build) -> Grid {
         let mut threads = self.thread_count().min(launch.count as usize);
         let mut slab_bytes = 0;
         if let Build::Program { private_arena_size: None, .. } = build {
-            let limit = if found.is_gpu { GPU_SLAB_BYTES } else { CPU_SLAB_BYTES };
-            let room = 1 << limit.min(found.memory / 8).min(found.max_allocation).ilog2();
-            threads = threads.min(room / launch.arena_size as usize).max(1);
+            threads = threads.min(self.slab_limit() / launch.arena_size as usize);
             slab_bytes = threads.next_multiple_of(self.lanes()) * launch.arena_size as usize;
         }
         Grid {
@@ -204,6 +207,14 @@ impl Runner for OpenClRunner {
     }
 
     fn prepare(&self, effort: Effort) -> Result<()> {
+        for size in
+            self.task.passes().map(|pass| self.task.launch(pass, effort).arena_size as usize)
+        {
+            ensure!(
+                size * self.lanes() <= self.slab_limit(),
+                "the device has no room for arenas of {size} bytes"
+            );
+        }
         let programs = self
             .task
             .passes()

@@ -19,8 +19,13 @@ typedef float f32;
 #define RECONVERGES 1
 #define GLOBAL __global
 #define INLINE static inline __attribute__((always_inline))
+/* PoCL compiles three copies of whatever is inlined into a kernel, and calls are cheap on a CPU. */
+#if defined __x86_64__ || defined __aarch64__
+#define FUNCTION static __attribute__((noinline))
+#else
 #define FUNCTION INLINE
 #define SHARED static __attribute__((noinline))
+#endif
 
 /* An arena of a fixed size is a private array. */
 #ifdef FIXED_ARENA_SIZE

@@ -20,6 +20,10 @@ const PLAIN_OBJECT_DIRS: [&str; 2] = ["src/math", "src/support"];
 /// Linked first, so that the linker starts each region at its base.
 const ANCHORS: &str = "src/support/anchors.c";
 
+/// Keeps LLVM from copying a function with loops into each of its callers. A later pass decides
+/// that, within a budget for the whole kernel.
+const SPARING_INLINING: &str = r#""function-inline-threshold"="30""#;
+
 pub struct Clclibc {
     folder: PathBuf,
     pub symbols: Symbols,
@@ -32,7 +36,10 @@ impl Clclibc {
             content.update(file.path().as_os_str().as_encoded_bytes()).update(file.contents());
         }
         let content = content.finalize().to_string();
-        let recipe = (content, toolchain.identity(), flags::TARGET, flags::CLCLIBC);
+        let recipe =
+            (content, toolchain.identity(), flags::TARGET, flags::CLCLIBC, SPARING_INLINING);
+        // A first run starts several translations at once, and all of them need this.
+        let _turn = cache::wait_for_turn("clclibc");
         let folder = cache::entry("clclibc", &recipe, |folder| {
             compile_all(toolchain, folder).context("cannot build clclibc")?;
             Ok(Vec::new())
@@ -86,9 +93,11 @@ fn compile(toolchain: &Toolchain, folder: &Path, source: &Path) -> Result<Symbol
             .map(|_| output)
     };
     let text = clang(&["-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"], source, "ll")?;
+    let mut unit = Unit::parse(&fs::read_to_string(&text)?);
+    unit.add_attribute(SPARING_INLINING);
+    fs::write(&text, unit.text())?;
     let is_plain = PLAIN_OBJECT_DIRS.iter().any(|dir| source.starts_with(dir));
     clang(if is_plain { &["-c"] } else { &["-c", "-flto"] }, &text, "o")?;
-    let symbols = Unit::parse(&fs::read_to_string(&text)?).exported();
     fs::remove_file(text)?;
-    Ok(symbols)
+    Ok(unit.exported())
 }

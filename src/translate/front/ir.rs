@@ -182,18 +182,24 @@ impl Unit {
         Unit { lines: text.lines().map(str::to_owned).collect() }
     }
 
-    /// The text to optimise. LLVM's knowledge of the C library is turned off, because clclibc
-    /// is linked in and inlined instead. String literals become variables in read-only memory,
-    /// because a store to a constant would be deleted rather than fault.
     pub fn text(&self) -> String {
-        let edited = self.lines.iter().map(|line| match line.strip_suffix(" }") {
-            Some(open) if line.starts_with("attributes #") => format!("{open} \"no-builtins\" }}\n"),
-            _ => {
-                let variable = r#"$1 = private unnamed_addr externally_initialized global $2, section ".rodata$1", $4"#;
-                LITERAL.replace(line, variable).into_owned() + "\n"
-            }
-        });
-        edited.collect()
+        self.lines.join("\n")
+    }
+
+    /// Gives it to every function.
+    pub fn add_attribute(&mut self, attribute: &str) {
+        for line in self.lines.iter_mut().filter(|line| line.starts_with("attributes #")) {
+            line.insert_str(line.len() - 1, &format!("{attribute} "));
+        }
+    }
+
+    /// Makes string literals variables in read-only memory, because LLVM would delete a store to a
+    /// constant rather than let it fault.
+    pub fn protect_literals(&mut self) {
+        let variable = r#"$1 = private unnamed_addr externally_initialized global $2, section ".rodata$1", $4"#;
+        for line in self.lines.iter_mut().filter(|line| line.starts_with('@')) {
+            *line = LITERAL.replace(line, variable).into_owned();
+        }
     }
 
     pub fn uses_long_double(&self) -> bool {

@@ -39,7 +39,8 @@ pub fn compile(toolchain: &Toolchain, program: &Program, module: &Path) -> Resul
     units.push(glue);
     link::match_calls(&mut units, &libc.symbols);
 
-    let objects = units.par_iter().enumerate().map(|(number, unit)| front.optimise(unit, number));
+    let objects =
+        units.into_par_iter().enumerate().map(|(number, unit)| front.optimise(unit, number));
     front.link(&objects.collect::<Result<Vec<_>>>()?, module)?;
     Ok(inputs.concat())
 }
@@ -91,7 +92,10 @@ impl Front<'_> {
         Ok(self.parse(&source, "glue", &flags, self.scratch)?.0)
     }
 
-    fn optimise(&self, unit: &Unit, number: usize) -> Result<PathBuf> {
+    fn optimise(&self, mut unit: Unit, number: usize) -> Result<PathBuf> {
+        // clclibc is linked in and inlined, so LLVM's own knowledge of the C library is turned off.
+        unit.add_attribute(r#""no-builtins""#);
+        unit.protect_literals();
         let text = self.scratch.join(format!("linked{number}.ll"));
         fs::write(&text, unit.text())?;
         let object = text.with_extension("o");
