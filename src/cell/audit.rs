@@ -15,6 +15,7 @@ use crate::cases::Case;
 
 /// A case and its position in the input.
 type Placed = (u64, Case);
+type Verdicts = Vec<(u64, Judged)>;
 
 pub struct Audit {
     arbiter: Arc<Arbiter>,
@@ -117,7 +118,7 @@ impl Audit {
 struct IdleCores {
     sender: Sender<Placed>,
     queue: Receiver<Placed>,
-    threads: Vec<JoinHandle<Result<Vec<(u64, Judged)>>>>,
+    threads: Vec<JoinHandle<Result<Verdicts>>>,
     rng: fastrand::Rng,
     sent: usize,
 }
@@ -154,7 +155,7 @@ impl IdleCores {
         }
     }
 
-    fn stop(self) -> Result<Vec<(u64, Judged)>> {
+    fn stop(self) -> Result<Verdicts> {
         drop(self.sender);
         self.queue.try_iter().for_each(drop);
         let judged =

@@ -152,7 +152,7 @@ fn the_device_source_is_opencl_c() {
     let sandbox = Sandbox::with_empty_cache();
     let front = "#define GLOBAL __global\n#define INLINE static inline\n#define mul_high mul_hi\n\
                  typedef uint u32; typedef ulong u64; typedef int i32;\n";
-    let mut clang = Command::new("clang-16");
+    let mut clang = Command::new(crate::common::clang());
     clang.args(["-cl-std=CL1.2", "-fsyntax-only", "-Wall", "-Werror", "-Wno-unused-function"]);
     let output = clang
         .arg(sandbox.write("r.cl", [front, DEVICE_SOURCE].concat()).path("r.cl"))

@@ -77,8 +77,7 @@ fn translate_writes_a_kernel_that_compiles() {
     let sandbox = suite(&program(r#"printf("%ld\n", n);"#), "{}", "{}");
     let output = sandbox.gpubench(&["translate", "suite/p.c", "-o", "out"]).output().unwrap();
     assert!(output.status.success(), "{}", printed(&output));
-    let clang = gpubench::translate::Toolchain::find().unwrap().compiler;
-    let checked = Command::new(clang)
+    let checked = Command::new(super::common::clang())
         .args(["-cl-std=CL1.2", "-fsyntax-only"])
         .arg(sandbox.path("out/kernel.cl"))
         .output()

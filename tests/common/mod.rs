@@ -102,6 +102,11 @@ impl Run {
     }
 }
 
+/// The clang that gpubench uses.
+pub fn clang() -> String {
+    gpubench::translate::Toolchain::find().unwrap().compiler.display().to_string()
+}
+
 /// A path in this repository.
 pub fn shipped(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))

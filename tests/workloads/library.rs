@@ -94,7 +94,8 @@ fn every_corrupted_kernel_fails_its_own_check() {
 fn native_kernels_are_clean_and_run_as_a_job() {
     let sandbox = Sandbox::default();
     generate(&sandbox, &format!("kernels --model mc --mix {EVERY_KERNEL} -o all"));
-    for compiler in ["clang++-16", "g++ -fsanitize=address,undefined -fno-sanitize-recover=all"] {
+    let clang = format!("{} --driver-mode=g++", crate::common::clang());
+    for compiler in [&clang, "g++ -fsanitize=address,undefined -fno-sanitize-recover=all"] {
         let output = printed(Command::new(build(&sandbox.path("all"), compiler)).output().unwrap());
         assert_eq!(output, "490 kernels passed\n");
     }

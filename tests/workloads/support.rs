@@ -78,7 +78,7 @@ pub fn assert_clean_and_right(folder: &Path) {
     let cases = fs::read_to_string(folder.join("cases.csv")).unwrap();
     let sanitised =
         "gcc -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all";
-    for compiler in ["gcc -O2", "clang-16 -O1", sanitised] {
+    for compiler in ["gcc -O2", &format!("{} -O1", crate::common::clang()), sanitised] {
         let binary = build(folder, compiler);
         for (seed, expected) in cases.lines().skip(1).filter_map(|line| line.split_once(',')) {
             let output = printed(Command::new(&binary).arg(seed).output().unwrap());
