@@ -27,15 +27,15 @@ pub fn entry(
     build: impl FnOnce(&Path) -> Result<Vec<PathBuf>>,
 ) -> Result<PathBuf> {
     let root = root()?;
-    let recipe = digest(recipe);
+    let recipe = digest(recipe)?;
     let list = root.join(format!("{kind}-{recipe}.inputs"));
     let folder_for = |inputs: &[PathBuf]| {
-        root.join(format!("{kind}-{}", digest(&(&recipe, fingerprints(inputs)))))
+        digest(&(&recipe, fingerprints(inputs))).map(|name| root.join(format!("{kind}-{name}")))
     };
     let find = || {
         let inputs: Vec<PathBuf> =
             serde_json::from_slice(&fs::read(mark_used(list.clone()).ok()?).ok()?).ok()?;
-        mark_used(folder_for(&inputs)).ok()
+        mark_used(folder_for(&inputs).ok()?).ok()
     };
     if let Some(folder) = find() {
         return Ok(folder);
@@ -50,7 +50,7 @@ pub fn entry(
     inputs.retain(|input| input.exists() && !input.starts_with(draft.path()));
     inputs.sort();
     inputs.dedup();
-    let folder = folder_for(&inputs);
+    let folder = folder_for(&inputs)?;
     if inputs.iter().any(|input| changed_at(input) > started) {
         // The build may hold the old text, so it must not be found under the new.
         return Ok(draft.keep());
@@ -73,9 +73,9 @@ pub fn wait_for_turn(name: &str) -> Option<fs::File> {
     file.lock().ok().map(|()| file)
 }
 
-pub fn digest(value: &impl Serialize) -> String {
-    let text = serde_json::to_vec(value).unwrap_or_default();
-    blake3::hash(&text).to_hex()[..32].to_owned()
+/// An error for a path that is not UTF-8.
+pub fn digest(value: &impl Serialize) -> Result<String> {
+    Ok(blake3::hash(&serde_json::to_vec(value)?).to_hex()[..32].to_owned())
 }
 
 pub fn fingerprints(paths: &[PathBuf]) -> Vec<(String, String)> {

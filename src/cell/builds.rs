@@ -121,7 +121,7 @@ impl Subject {
             })
         };
         let headers = programs.map(read_headers).collect::<Result<Vec<_>>>()?;
-        Ok(cache::digest(&(self, headers, cache::fingerprints(&self.cases.inputs()))))
+        cache::digest(&(self, headers, cache::fingerprints(&self.cases.inputs())))
     }
 }
 

@@ -36,7 +36,7 @@ impl Syntax {
     /// The file as the native compiler sees it, with headers read and macros expanded, and the
     /// files that were read.
     pub fn preprocessed(program: &Program, file: &Path) -> Result<(Self, Vec<PathBuf>)> {
-        let scratch = tempfile::tempdir()?;
+        let scratch = crate::home::scratch_dir()?;
         let (text, rules) = (scratch.path().join("text"), scratch.path().join("rules"));
         let mut compiler = Command::new(&program.compiler);
         compiler.current_dir(&program.dir).args(["-std=gnu17", "-D__extension__="]);

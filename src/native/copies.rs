@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::time::Duration;
@@ -124,7 +124,10 @@ impl Copies {
         })?;
         let temporary = std::env::temp_dir().canonicalize().context("cannot use TMPDIR")?;
         remove_abandoned(&temporary);
-        let folder = TempDir::with_prefix_in(PREFIX, &temporary)?;
+        let folder = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir_in(&temporary)?;
         let lock = File::open(folder.path())?;
         // Where there are no locks, no run takes the folder for abandoned either.
         let _ = lock.lock();

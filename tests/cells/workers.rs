@@ -1,6 +1,7 @@
 //! A worker that crashes, hangs or outlives its run.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
@@ -51,6 +52,9 @@ fn start(sandbox: &Sandbox) -> (Child, [Pid; 2]) {
         let (worker, case) = text.strip_suffix('\n')?.split_once(' ')?;
         Some([worker, case].map(|pid| Pid::from_raw(pid.parse().unwrap())))
     });
+    for folder in fs::read_dir(sandbox.path("tmp")).unwrap() {
+        assert_eq!(folder.unwrap().metadata().unwrap().mode() & 0o077, 0);
+    }
     (run, pids)
 }
 

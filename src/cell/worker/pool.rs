@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, ErrorKind};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -102,11 +102,13 @@ struct Worker {
     replies: BufReader<UnixStream>,
     /// Its `TMPDIR`, so that it leaves nothing behind however it ends.
     scratch: TempDir,
+    /// Once it has been waited for, its id may be another process's.
+    ended: Option<ExitStatus>,
 }
 
 impl Worker {
     fn start() -> Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("gpubench-worker-").tempdir()?;
+        let scratch = crate::home::scratch_dir()?;
         let log = File::create(scratch.path().join(LOG_NAME))?;
         let (ours, theirs) = UnixStream::pair()?;
         // This path still names the running program after an upgrade has replaced its file.
@@ -120,7 +122,7 @@ impl Worker {
             .stderr(log)
             .process_group(0)
             .spawn()?;
-        Ok(Worker { child, replies: BufReader::new(ours), scratch })
+        Ok(Worker { child, replies: BufReader::new(ours), scratch, ended: None })
     }
 
     fn group(&self) -> Pid {
@@ -160,9 +162,12 @@ impl Worker {
         Outcome { output, ..Outcome::new(State::ErrOther, reason) }
     }
 
-    fn end(&mut self) -> Option<std::process::ExitStatus> {
-        let _ = killpg(self.group(), Signal::SIGKILL);
-        self.child.wait().ok()
+    fn end(&mut self) -> Option<ExitStatus> {
+        if self.ended.is_none() {
+            let _ = killpg(self.group(), Signal::SIGKILL);
+            self.ended = self.child.wait().ok();
+        }
+        self.ended
     }
 }
 

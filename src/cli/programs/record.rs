@@ -51,7 +51,7 @@ impl Record {
         for number in [SIGINT, SIGTERM, SIGHUP] {
             signal_hook::flag::register_usize(number, signal.clone(), number as usize)?;
         }
-        let build_dir = tempfile::tempdir()?;
+        let build_dir = crate::home::scratch_dir()?;
         let cell = self.cell(build_dir.path())?;
         let folder = std::path::absolute(&self.output)?.with_file_name("");
         let draft =

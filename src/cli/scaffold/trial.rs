@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use tempfile::TempDir;
 
 use super::samples::{SAMPLES, Shape};
 use crate::cases::{Case, CasesSpec};
@@ -65,7 +64,7 @@ fn choose_tests(program: &Program, function: Option<&str>) -> Result<Vec<FirstTe
 
 impl FirstTest {
     fn try_samples(&mut self, program: &Program, workers: &Workers) -> Result<()> {
-        let scratch = TempDir::new()?;
+        let scratch = crate::home::scratch_dir()?;
         let subject = Subject {
             program: program.clone(),
             reference: None,

@@ -52,7 +52,7 @@ struct Round {
 }
 
 pub fn calibrate(mix: &Mix, conditions: &Conditions) -> Result<Calibration> {
-    let scratch = tempfile::tempdir()?;
+    let scratch = crate::home::scratch_dir()?;
     let suite = scratch.path().join("kernels");
     write_program(&suite, mix, conditions)?;
 

@@ -222,7 +222,7 @@ mod tests {
     #[test]
     fn only_executable_statements_count() {
         let (breadths, terminals) = counts(
-            "f(x) int x; { static int s = 1; int a, b = 2; ;
+            "int f(x) int x; { static int s = 1; int a, b = 2; ;
              #if A
                again: a++;
              #else

@@ -101,10 +101,12 @@ pub fn portable(cflags: &[String]) -> Result<Vec<String>> {
         if among(NATIVE_ONLY, flag) {
             bail!("it is built with {flag}");
         } else if among(WITH_VALUE, flag) || among(DIALECT, flag) {
-            kept.push(flag.clone());
-            kept.extend(
-                WITH_VALUE.contains(&flag.as_str()).then(|| words.next().cloned()).flatten(),
-            );
+            let value = WITH_VALUE.contains(&flag.as_str()).then(|| words.next()).flatten();
+            let joined = format!("{flag}{}", value.map_or("", String::as_str));
+            // These are searched last anyway. Searched first, glibc's headers would hide clclibc's.
+            if !matches!(joined.trim_end_matches('/'), "-I/usr/include" | "-isystem/usr/include") {
+                kept.push(joined);
+            }
         } else if let Some(level) = flag.strip_prefix("-O") {
             keeps_recursion = matches!(level, "" | "0" | "1" | "g");
         }
@@ -124,8 +126,9 @@ mod tests {
 
     #[test]
     fn only_flags_that_change_the_meaning_are_kept() {
-        let kept = portable_of("-Wall -D A=1 -Iinc -march=native -std=c99 -O3 -g").unwrap();
-        assert_eq!(kept, "-D A=1 -Iinc -std=c99");
+        let kept = portable_of("-Wall -D A=1 -Iinc -I /usr/include/ -march=native -std=c99 -O3 -g")
+            .unwrap();
+        assert_eq!(kept, "-DA=1 -Iinc -std=c99");
     }
 
     #[test]
