@@ -33,7 +33,7 @@ pub struct Ladder {
     pub runner: Arc<dyn Runner>,
     pub task: Arc<Task>,
     /// What each batch is first tried with.
-    pub effort: Effort,
+    effort: Effort,
     pub straggler_count: u64,
     /// For a GPU's stragglers.
     host: Option<Arc<dyn Runner>>,
@@ -54,6 +54,18 @@ impl Ladder {
         let host = runner.capacity().is_gpu.then(|| Arc::new(HostRunner::new(task.clone())) as _);
         let effort = Effort { fuel: FIRST_FUEL.min(timeout_fuel), ..Self::FIRST_EFFORT };
         Ladder { runner, task, effort, straggler_count: 0, host, timeout_fuel }
+    }
+
+    pub fn slot_words(&self) -> usize {
+        self.task.slot_words(self.effort)
+    }
+
+    /// The effort for the next batch, with its build ready.
+    pub fn prepared_effort(&mut self) -> Effort {
+        if self.runner.prepare(self.effort).is_err() {
+            self.effort = Effort { doublings: 0, tuned: true, ..self.effort };
+        }
+        self.effort
     }
 
     pub fn add_timing(&self, timing: &mut Timing) {
@@ -94,10 +106,8 @@ impl Ladder {
                 self.straggler_count += host.as_ref().map_or(0, |_| out_of_fuel as u64);
                 runner = host.unwrap_or(runner);
             }
-            for (stop, count) in before.into_iter().filter(|&(_, count)| count > 0) {
+            for (stop, _) in before.into_iter().filter(|&(_, count)| count > 0) {
                 effort = self.raised(&*runner, effort, stop);
-                // A build for a new size of arena is worth its time only for many cases.
-                effort.tuned &= stop != Stop::OutgrewArena || is_common(stop, count);
             }
             if runner.prepare(effort).is_err() {
                 return Ok(());
@@ -131,7 +141,10 @@ impl Ladder {
     fn raised(&self, runner: &dyn Runner, effort: Effort, stop: Stop) -> Effort {
         let more_fuel = effort.fuel.saturating_mul(FUEL_FACTOR).min(self.max_fuel(runner));
         match stop {
-            Stop::OutgrewArena => Effort { doublings: effort.doublings + 2, ..effort },
+            // The general build takes arenas of every size.
+            Stop::OutgrewArena => {
+                Effort { doublings: effort.doublings + 2, tuned: false, ..effort }
+            }
             Stop::OutputTooLong => Effort { slot_words: effort.slot_words * 4, ..effort },
             Stop::OutOfFuel => Effort { fuel: more_fuel, ..effort },
             _ => Effort { tuned: false, ..effort },
@@ -140,15 +153,12 @@ impl Ladder {
 
     /// Later batches start with the part of `effort` that cured this stop.
     fn adopt(&mut self, effort: Effort, stop: Stop) {
-        let mut first = self.effort;
+        let first = &mut self.effort;
         match stop {
             Stop::OutgrewArena => first.doublings = first.doublings.max(effort.doublings),
             Stop::OutputTooLong => first.slot_words = first.slot_words.max(effort.slot_words),
             Stop::OutOfFuel => first.fuel = first.fuel.max(effort.fuel),
             _ => first.tuned = false,
-        }
-        if self.runner.prepare(first).is_ok() {
-            self.effort = first;
         }
     }
 

@@ -123,7 +123,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn device_round(&mut self) -> Result<Option<Round>> {
-        let ladder = self.placement.ladder.as_ref().expect("the cases are on a device");
+        let ladder = self.placement.ladder.as_mut().expect("the cases are on a device");
         let capacity = ladder.runner.capacity();
         let size = match (self.cell.batch, self.pace) {
             (Size::Fixed(size), Some(_)) => size as usize,
@@ -132,16 +132,16 @@ impl<'a> Pipeline<'a> {
             (Size::Auto, None) => PILOT_CASES.min(capacity.width),
         };
         while self.in_flight.len() < self.pace.map_or(1, |_| capacity.batches_in_flight) {
-            let slot_words = ladder.task.slot_words(ladder.effort);
+            let slot_words = ladder.slot_words();
             let Some(batch) = self.feed.take(size, capacity.batch_bytes, slot_words)? else {
                 break;
             };
-            let batch = Arc::new(batch);
+            let (batch, effort) = (Arc::new(batch), ladder.prepared_effort());
             let grouped = batch.count() >= FEWEST_GROUPED
                 && self.pace.is_some_and(|pace| pace < FASTEST_GROUPED);
             let pending =
-                ladder.runner.clone().start(batch.clone(), Effort { grouped, ..ladder.effort })?;
-            self.in_flight.push_back((batch, ladder.effort, pending));
+                ladder.runner.clone().start(batch.clone(), Effort { grouped, ..effort })?;
+            self.in_flight.push_back((batch, effort, pending));
         }
         let Some((batch, effort, pending)) = self.in_flight.pop_front() else { return Ok(None) };
         let waiting_since = Instant::now();

@@ -12,7 +12,8 @@ const LISTED_PER_HEADING: usize = 20;
 /// Failures by phase, and the totals. `unfinished` jobs have no result.
 pub fn summary(results: &[TestResult], unfinished: usize, time_s: f64) -> String {
     let mut text = String::from("\n");
-    for heading in ["Failed to build", "Failed to run", "Kept from running by a failure", "Flaky"] {
+    for heading in ["Failed to build", "Failed when run", "Kept from running by a failure", "Flaky"]
+    {
         let listed: Vec<_> = results.iter().filter(|it| heading_of(it) == heading).collect();
         if !listed.is_empty() {
             let _ = writeln!(text, "{heading} ({}):", listed.len());
@@ -44,7 +45,7 @@ fn heading_of(result: &TestResult) -> &'static str {
     match (result.state, result.phase) {
         (State::ErrDep, _) => "Kept from running by a failure",
         (state, Phase::Build) if state.fails_run() => "Failed to build",
-        (state, Phase::Run) if state.fails_run() => "Failed to run",
+        (state, Phase::Run) if state.fails_run() => "Failed when run",
         _ if result.flaky => "Flaky",
         _ => "",
     }

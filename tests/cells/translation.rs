@@ -1,6 +1,6 @@
 //! What the translator does beyond what the conformance suite shows, and its cache.
 
-use super::{cell, counts, program, run_on, suite};
+use super::{cell, counts, failed_ids, program, run_on, suite};
 
 const AS_NATIVELY: &str = "{reference: {files: [p.c]}, audit: all, strict_device: true}";
 const TWENTY: &str = "{generate: {args: [{from: 0, to: 19}]}}";
@@ -46,6 +46,25 @@ fn misaligned_and_unforeseen_accesses_are_retried_on_the_device() {
         static const char constant[] = "0123456789abcdefghijk";
         volatile long distance = constant - (char *)bytes;
         printf("%d %c\n", *(volatile int *)(bytes + n + 1), bytes == 0 ? 0 : *(char *)((long)bytes + distance + n));"#,
+    ));
+}
+
+#[test]
+fn a_write_to_a_constant_array_dies_as_it_does_natively() {
+    let source = program(
+        r#"static const char text[] = "hello"; if (n) ((char *)text)[n] = 'x'; puts(text);"#,
+    );
+    let run = run_on(
+        &suite(&source, "{generate: {args: [[0, 1]]}}", "{expect_exit: 0, audit: 0}"),
+        "host",
+    );
+    assert_eq!(failed_ids(cell(&run)), [2]);
+}
+
+#[test]
+fn the_operating_system_s_macros_are_defined() {
+    agrees_with_gcc(&program(
+        "#if __linux__ && __unix__ && linux && unix && __GLIBC__ == 2\nputs(\"GNU/Linux\");\n#endif",
     ));
 }
 

@@ -111,6 +111,10 @@ pub fn portable(cflags: &[String]) -> Result<Vec<String>> {
             keeps_recursion = matches!(level, "" | "0" | "1" | "g");
         }
     }
+    let standard = kept.iter().rfind(|flag| among(&["-std=", "-ansi"], flag));
+    if standard.is_none_or(|flag| flag.starts_with("-std=gnu")) {
+        kept.splice(..0, ["-Dlinux", "-Dunix"].map(str::to_owned));
+    }
     // Recursion that overflows the native stack must not become a loop.
     kept.extend(keeps_recursion.then(|| "-fno-optimize-sibling-calls".to_owned()));
     Ok(kept)

@@ -79,6 +79,8 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| regex(r"^@([\w.$]+) = (\w+)"
 static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
     regex(r#"^(@\.str[.\d]*) = private unnamed_addr constant (\[\d+ x i8\] c"(.*)"), (align \d+)$"#)
 });
+static NAMED_CONSTANT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"^@([\w.]+) = (internal |hidden )constant (.*), (align \d+)$"));
 static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"^(?:select i1 [%\w.]+(?:, ptr @[\w.]+){2}|phi ptr(?:,? \[ @[\w.]+, %[\w.]+ \])+)$")
 });
@@ -193,12 +195,17 @@ impl Unit {
         }
     }
 
-    /// Makes string literals variables in read-only memory, because LLVM would delete a store to a
-    /// constant rather than let it fault.
-    pub fn protect_literals(&mut self) {
-        let variable = r#"$1 = private unnamed_addr externally_initialized global $2, section ".rodata$1", $4"#;
-        for line in self.lines.iter_mut().filter(|line| line.starts_with('@')) {
-            *line = LITERAL.replace(line, variable).into_owned();
+    /// Makes constants variables in read-only memory, because LLVM would delete a store to a
+    /// constant rather than let it fault. It makes a named one constant again if nothing stores to it.
+    pub fn protect_constants(&mut self) {
+        let literal = r#"$1 = private unnamed_addr externally_initialized global $2, section ".rodata$1", $4"#;
+        let named = r#"@$1 = ${2}global $3, section ".rodata.$1", $4"#;
+        for line in self
+            .lines
+            .iter_mut()
+            .filter(|line| line.starts_with('@') && !line.contains(", section "))
+        {
+            *line = NAMED_CONSTANT.replace(&LITERAL.replace(line, literal), named).into_owned();
         }
     }
 

@@ -95,7 +95,7 @@ impl Front<'_> {
     fn optimise(&self, mut unit: Unit, number: usize) -> Result<PathBuf> {
         // clclibc is linked in and inlined, so LLVM's own knowledge of the C library is turned off.
         unit.add_attribute(r#""no-builtins""#);
-        unit.protect_literals();
+        unit.protect_constants();
         let text = self.scratch.join(format!("linked{number}.ll"));
         fs::write(&text, unit.text())?;
         let object = text.with_extension("o");
