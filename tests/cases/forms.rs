@@ -210,6 +210,8 @@ fn partecl_fields_take_their_places_in_argv() {
     for (name, text, message) in [
         ("tests.txt", "1 3 s 5", "tests.txt:1: too few fields for `v`"),
         ("tests.txt", "x 0 s", "starts with its number"),
+        ("tests.txt", "1 0 \"s\"\r2 0 t", "tests.txt:1: a carriage return"),
+        ("config", "input: int a 1\rinput: int b 2", "config:1: a carriage return"),
         ("config", "input: int a 1\nimput: int b 2", "config:2: unknown directive `imput:`"),
         ("config", "input: int a", "config:1: expected the input's place in argv"),
         ("config", "result: int r function: f", "expected `RET` or `ARG`"),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::cases::forms::{Step, first_line};
+use crate::cases::forms::{Step, first_line, refuse_carriage_return};
 use crate::cases::limits::ARG_COUNT;
 use crate::cases::split::TextFile;
 
@@ -62,6 +62,7 @@ impl Config {
         let mut config = Config::default();
         TextFile::open(path)?.read_one(|text| {
             let (line, size) = first_line(text);
+            line.trim_ascii().iter().copied().try_for_each(refuse_carriage_return)?;
             config.add(&String::from_utf8_lossy(line).replace('*', " * "))?;
             Ok(Step::blank(size))
         })?;

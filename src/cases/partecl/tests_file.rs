@@ -100,11 +100,14 @@ impl Tests {
 
 /// Appends the field that `text` starts with, and returns the text from the next field on.
 fn read_field<'a>(text: &'a [u8], field: &mut Vec<u8>) -> Result<&'a [u8]> {
-    if let [b'"', inside @ ..] = text {
-        return Ok(read_double_quoted(inside, b"\"\\", field)?.trim_ascii_start());
-    }
-    let size = text.iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
-    text.get(size).copied().map_or(Ok(()), refuse_carriage_return)?;
-    field.extend_from_slice(&text[..size]);
-    Ok(text[size..].trim_ascii_start())
+    let after = if let [b'"', inside @ ..] = text {
+        read_double_quoted(inside, b"\"\\", field)?
+    } else {
+        let size = text.iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
+        field.extend_from_slice(&text[..size]);
+        &text[size..]
+    };
+    let mut gap = after.iter().copied().take_while(u8::is_ascii_whitespace);
+    gap.try_for_each(refuse_carriage_return)?;
+    Ok(after.trim_ascii_start())
 }
