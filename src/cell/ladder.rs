@@ -14,6 +14,7 @@ const FUEL_FACTOR: u32 = 4;
 const IMPATIENT_FUEL: u32 = 1 << 22;
 /// About what a core does, so that a case which would time out natively cannot pass here.
 const FUEL_PER_SECOND: f64 = 2e8;
+const GENERAL_BUILD_SLOWNESS: u32 = 4;
 const FIRST_SLOT_WORDS: u32 = 16;
 const MOST_SLOT_WORDS: u32 = 1 << 24;
 /// When one case in this many needs more, later batches start with it.
@@ -34,6 +35,7 @@ pub struct Ladder {
     pub task: Arc<Task>,
     /// What each batch is first tried with.
     effort: Effort,
+    last_prepared: Effort,
     pub straggler_count: u64,
     /// For a GPU's stragglers.
     host: Option<Arc<dyn Runner>>,
@@ -41,19 +43,33 @@ pub struct Ladder {
 }
 
 impl Ladder {
-    pub const FIRST_EFFORT: Effort = Effort {
-        doublings: 0,
-        slot_words: FIRST_SLOT_WORDS,
-        fuel: FIRST_FUEL,
-        tuned: true,
-        grouped: false,
-    };
-
-    pub fn new(runner: Arc<dyn Runner>, task: Arc<Task>, timeout: Duration) -> Self {
+    /// An error says why the device cannot take the program.
+    pub fn new(
+        runner: Arc<dyn Runner>,
+        task: Arc<Task>,
+        timeout: Duration,
+        case_count: u64,
+    ) -> Result<Self> {
+        let is_gpu = runner.capacity().is_gpu;
         let timeout_fuel = (timeout.as_secs_f64() * FUEL_PER_SECOND) as u32;
-        let host = runner.capacity().is_gpu.then(|| Arc::new(HostRunner::new(task.clone())) as _);
-        let effort = Effort { fuel: FIRST_FUEL.min(timeout_fuel), ..Self::FIRST_EFFORT };
-        Ladder { runner, task, effort, straggler_count: 0, host, timeout_fuel }
+        let effort = Effort {
+            doublings: 0,
+            slot_words: FIRST_SLOT_WORDS,
+            fuel: FIRST_FUEL.min(timeout_fuel),
+            tuned: !is_gpu || task.repays_tuning(case_count),
+            grouped: false,
+        };
+        runner.prepare(effort)?;
+        let host = is_gpu.then(|| Arc::new(HostRunner::new(task.clone())) as _);
+        Ok(Ladder {
+            runner,
+            task,
+            effort,
+            last_prepared: effort,
+            straggler_count: 0,
+            host,
+            timeout_fuel,
+        })
     }
 
     pub fn slot_words(&self) -> usize {
@@ -62,8 +78,9 @@ impl Ladder {
 
     /// The effort for the next batch, with its build ready.
     pub fn prepared_effort(&mut self) -> Effort {
-        if self.runner.prepare(self.effort).is_err() {
-            self.effort = Effort { doublings: 0, tuned: true, ..self.effort };
+        match self.runner.prepare(self.effort) {
+            Ok(()) => self.last_prepared = self.effort,
+            Err(_) => self.effort = self.last_prepared,
         }
         self.effort
     }
@@ -121,8 +138,10 @@ impl Ladder {
         }
     }
 
-    fn max_fuel(&self, runner: &dyn Runner) -> u32 {
-        runner.capacity().max_fuel.min(self.timeout_fuel)
+    fn max_fuel(&self, runner: &dyn Runner, effort: Effort) -> u32 {
+        let capacity = runner.capacity();
+        let slowness = if capacity.is_gpu && !effort.tuned { GENERAL_BUILD_SLOWNESS } else { 1 };
+        (capacity.max_fuel / slowness).min(self.timeout_fuel)
     }
 
     fn can_help(&self, runner: &dyn Runner, stop: Stop, effort: Effort, patient: bool) -> bool {
@@ -131,7 +150,11 @@ impl Ladder {
             Stop::OutputTooLong => effort.slot_words < MOST_SLOT_WORDS,
             Stop::OutOfFuel => {
                 effort.fuel
-                    < self.max_fuel(runner).min(if patient { u32::MAX } else { IMPATIENT_FUEL })
+                    < self.max_fuel(runner, effort).min(if patient {
+                        u32::MAX
+                    } else {
+                        IMPATIENT_FUEL
+                    })
             }
             Stop::Faulted => effort.tuned && runner.capacity().speculates,
             _ => false,
@@ -139,7 +162,7 @@ impl Ladder {
     }
 
     fn raised(&self, runner: &dyn Runner, effort: Effort, stop: Stop) -> Effort {
-        let more_fuel = effort.fuel.saturating_mul(FUEL_FACTOR).min(self.max_fuel(runner));
+        let more_fuel = effort.fuel.saturating_mul(FUEL_FACTOR).min(self.max_fuel(runner, effort));
         match stop {
             // The general build takes arenas of every size.
             Stop::OutgrewArena => {

@@ -11,7 +11,7 @@ use super::feed::Feed;
 use super::ladder::Ladder;
 use super::outcome::BadInput;
 use super::{Cell, DeviceChoice, Limit, Size, Validation};
-use crate::cases::{Generator, ReadOptions};
+use crate::cases::ReadOptions;
 use crate::device::opencl::{Found, OpenClRunner, Session, find_all};
 use crate::device::{HostRunner, Runner, Task};
 use crate::results::{DeviceInfo, Timing};
@@ -43,7 +43,7 @@ pub struct Placement {
 enum GpuAttempt {
     Unwanted,
     Possible,
-    Opening(JoinHandle<Result<(Arc<dyn Runner>, f64)>>),
+    Opening(JoinHandle<Result<(Ladder, f64)>>),
 }
 
 impl Placement {
@@ -118,30 +118,31 @@ impl Placement {
         feed: &Feed,
     ) -> Result<()> {
         if let Some(session) = session {
-            let runner = OpenClRunner::new(
+            let generator = feed.generator();
+            let runner = Arc::new(OpenClRunner::new(
                 session,
                 task.clone(),
-                feed.generator().as_deref(),
+                generator.as_deref(),
                 self.work_group,
-            )?;
-            match runner.prepare(Ladder::FIRST_EFFORT) {
-                Ok(()) => {
-                    self.ladder = Some(Ladder::new(Arc::new(runner), task, self.timeout));
+            )?);
+            match Ladder::new(runner.clone(), task.clone(), self.timeout, feed.total()) {
+                Ok(ladder) => {
+                    self.ladder = Some(ladder);
                     return Ok(());
                 }
                 Err(refusal) => self.fall_back = Some(format!("{refusal:#}")),
             }
             runner.add_timing(&mut self.timing);
         }
-        if cell.device == DeviceChoice::Auto {
+        if cell.device == DeviceChoice::Auto && task.repays_tuning(feed.total()) {
             self.gpu = GpuAttempt::Possible;
             if feed.total() >= SURELY_WORTH_A_GPU {
-                self.open_gpu(task.clone(), feed.generator());
+                self.open_gpu(task.clone(), feed);
             }
         }
-        let runner = HostRunner::new(task.clone());
-        match runner.prepare(Ladder::FIRST_EFFORT) {
-            Ok(()) => self.ladder = Some(Ladder::new(Arc::new(runner), task, self.timeout)),
+        match Ladder::new(Arc::new(HostRunner::new(task.clone())), task, self.timeout, feed.total())
+        {
+            Ok(ladder) => self.ladder = Some(ladder),
             Err(refusal) => {
                 self.fall_back = Some(format!("the build for host failed: {refusal:#}"))
             }
@@ -151,39 +152,38 @@ impl Placement {
 
     /// Lets `auto` move from the host to a GPU. True when it has. No batch may be under way.
     pub fn reconsider(&mut self, feed: &Feed, cases_done: u64, cases_per_second: f64) -> bool {
-        let Some(ladder) = &self.ladder else { return false };
-        let task = ladder.task.clone();
+        let Some(on_host) = &self.ladder else { return false };
         let cases_left = feed.total().saturating_sub(cases_done);
-        let is_worth_it = cases_left >= FEWEST_FOR_A_GPU
-            && cases_left as f64 / cases_per_second > WORTH_A_GPU.as_secs_f64();
+        let fills_a_gpu = cases_left >= FEWEST_FOR_A_GPU;
+        let takes_long = cases_left as f64 / cases_per_second > WORTH_A_GPU.as_secs_f64();
         match std::mem::replace(&mut self.gpu, GpuAttempt::Unwanted) {
-            GpuAttempt::Possible if is_worth_it => self.open_gpu(task, feed.generator()),
-            GpuAttempt::Opening(opening) if opening.is_finished() => {
-                if let (Ok(Ok((runner, open_s))), true) =
-                    (opening.join(), cases_left >= FEWEST_FOR_A_GPU)
-                {
-                    ladder.runner.add_timing(&mut self.timing);
-                    self.timing.open_s += open_s;
-                    self.notes.push(format!(
-                        "the first {cases_done} cases ran on host while the GPU was made ready"
-                    ));
-                    self.ladder = Some(Ladder::new(runner, task, self.timeout));
-                    return true;
-                }
+            GpuAttempt::Possible if fills_a_gpu && takes_long => {
+                self.open_gpu(on_host.task.clone(), feed)
+            }
+            GpuAttempt::Opening(opening) if fills_a_gpu && opening.is_finished() => {
+                let Ok(Ok((on_gpu, open_s))) = opening.join() else { return false };
+                on_host.add_timing(&mut self.timing);
+                self.timing.open_s += open_s;
+                self.notes.push(format!(
+                    "the first {cases_done} cases ran on host while the GPU was made ready"
+                ));
+                self.ladder = Some(on_gpu);
+                return true;
             }
             unchanged => self.gpu = unchanged,
         }
         false
     }
 
-    fn open_gpu(&mut self, task: Arc<Task>, generator: Option<Arc<Generator>>) {
-        let work_group = self.work_group;
+    fn open_gpu(&mut self, task: Arc<Task>, feed: &Feed) {
+        let (work_group, timeout) = (self.work_group, self.timeout);
+        let (generator, case_count) = (feed.generator(), feed.total());
         self.gpu = GpuAttempt::Opening(std::thread::spawn(move || {
             let (session, open_s) = timed(|| open_device(&DeviceChoice::Gpu(0)));
             let session = session?.expect("a GPU is an OpenCL device");
-            let runner = OpenClRunner::new(session, task, generator.as_deref(), work_group)?;
-            runner.prepare(Ladder::FIRST_EFFORT)?;
-            Ok((Arc::new(runner) as Arc<dyn Runner>, open_s))
+            let runner =
+                OpenClRunner::new(session, task.clone(), generator.as_deref(), work_group)?;
+            Ok((Ladder::new(Arc::new(runner), task, timeout, case_count)?, open_s))
         }));
     }
 

@@ -109,6 +109,15 @@ impl Task {
             .any(|pass| self.arena_size(pass.translation.shape, effort) < Self::MAX_ARENA_SIZE)
     }
 
+    /// Whether this many cases repay a GPU driver's time for the tuned build, which grows with the
+    /// square of the program's size and can reach minutes.
+    pub fn repays_tuning(&self, case_count: u64) -> bool {
+        const QUICK_TO_BUILD: u64 = 1500;
+        let size =
+            self.passes().map(|pass| pass.translation.shape.code_size as u64).max().unwrap_or(0);
+        size <= QUICK_TO_BUILD || case_count >= size * size / 32
+    }
+
     pub fn slot_words(&self, effort: Effort) -> usize {
         if self.recording || self.reference.is_some() { effort.slot_words as usize } else { 0 }
     }

@@ -44,6 +44,8 @@ pub struct Shape {
     /// A guess at the stack and heap that a case uses.
     pub working_size: u32,
     pub opens_files: bool,
+    /// Instructions, with what a GPU's compiler inlines counted in.
+    pub code_size: usize,
 }
 
 /// An error says why the program cannot run on a device.

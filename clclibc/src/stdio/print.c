@@ -11,6 +11,8 @@ FOLDED int __clc_print_byte(FILE *stream, int byte) {
 }
 
 static void print_bytes(FILE *stream, const char *text, int length) {
+    /* Unrolled, a program's texts would make most of its kernel. */
+#pragma clang loop unroll(disable)
     for (int index = 0; index < length; index++)
         put_byte(stream, text[index]);
 }

@@ -11,7 +11,7 @@ INLINE u64 stack_pointer(Case *c) {
     return ARENA_BASE + c->state.stack;
 }
 
-INLINE void set_stack_pointer(Case *c, u64 address) {
+PRIMITIVE void set_stack_pointer(Case *c, u64 address) {
     u64 used = ARENA_BASE + ARENA_SIZE(c) - address;
     u32 may_overflow_natively = ARENA_SIZE(c) > NATIVE_STACK / 8;
     if (may_overflow_natively && used + c->state.unseen_stack > NATIVE_STACK)
@@ -49,7 +49,7 @@ INLINE void pop_frame(Case *c, u32 size) {
     c->state.stack += size;
 }
 
-INLINE u64 device_heap_grow(Case *c, u64 size) {
+PRIMITIVE u64 device_heap_grow(Case *c, u64 size) {
     u32 end = c->state.heap_end;
     if (size > ARENA_SIZE(c) || end + size + RED_ZONE > frame_offset(c, -1u, 1))
         halt(c, STOP_OUTGREW_ARENA);
@@ -75,7 +75,7 @@ INLINE u32 claim_range(Case *c, u64 address, u64 size) {
     return 1;
 }
 
-INLINE void copy_memory(Case *c, u64 to, u64 from, u64 size) {
+PRIMITIVE void copy_memory(Case *c, u64 to, u64 from, u64 size) {
     if (!claim_range(c, to, size))
         return;
     if (lies_within(from, size, ARENA_BASE, ARENA_SIZE(c)) ||
@@ -85,7 +85,7 @@ INLINE void copy_memory(Case *c, u64 to, u64 from, u64 size) {
         halt(c, STOP_FAULTED);
 }
 
-INLINE void fill_memory(Case *c, u64 to, u32 byte, u64 size) {
+PRIMITIVE void fill_memory(Case *c, u64 to, u32 byte, u64 size) {
     if (claim_range(c, to, size))
         arena_fill(c, to, byte, size);
 }

@@ -14,6 +14,7 @@ typedef double f64;
 #define RECONVERGES 0
 #define GLOBAL
 #define INLINE static inline __attribute__((always_inline))
+#define PRIMITIVE INLINE
 #define FUNCTION static inline
 #define ARENA_SPACE
 

@@ -57,7 +57,7 @@ INLINE void store_aligned(Case *c, u64 address, u32 size, u64 bits) {
     arena_write(c, offset, size, bits);
 }
 
-INLINE u64 load(Case *c, u64 address, u32 size, u32 alignment, u32 region) {
+PRIMITIVE u64 load(Case *c, u64 address, u32 size, u32 alignment, u32 region) {
     if (!SPECULATIVE)
         region = IN_EITHER;
     if (SPECULATIVE ? alignment == size : (address & (size - 1)) == 0)
@@ -72,7 +72,7 @@ INLINE u64 load(Case *c, u64 address, u32 size, u32 alignment, u32 region) {
     return bits;
 }
 
-INLINE void store(Case *c, u64 address, u32 size, u32 alignment, u64 bits) {
+PRIMITIVE void store(Case *c, u64 address, u32 size, u32 alignment, u64 bits) {
     if (SPECULATIVE ? alignment == size : (address & (size - 1)) == 0) {
         store_aligned(c, address, size, bits);
         return;

@@ -19,12 +19,21 @@ typedef float f32;
 #define RECONVERGES 1
 #define GLOBAL __global
 #define INLINE static inline __attribute__((always_inline))
-/* PoCL compiles three copies of whatever is inlined into a kernel, and calls are cheap on a CPU. */
-#if defined __x86_64__ || defined __aarch64__
-#define FUNCTION static __attribute__((noinline))
+#define OUT_OF_LINE static __attribute__((noinline))
+
+/* The general build calls its larger primitives, and so takes a driver a small part of the time. */
+#if SPECULATIVE
+#define PRIMITIVE INLINE
 #else
+#define PRIMITIVE OUT_OF_LINE
+#endif
+
+/* PoCL compiles three copies of whatever is inlined into a kernel, and calls are cheap on a CPU. */
+#if SPECULATIVE && !defined __x86_64__ && !defined __aarch64__
 #define FUNCTION INLINE
-#define SHARED static __attribute__((noinline))
+#define SHARED OUT_OF_LINE
+#else
+#define FUNCTION OUT_OF_LINE
 #endif
 
 /* An arena of a fixed size is a private array. */

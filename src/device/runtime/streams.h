@@ -1,11 +1,11 @@
 /* Standard input, standard output and files, as clclibc sees them. */
 
-INLINE u32 device_input(Case *c) {
+PRIMITIVE u32 device_input(Case *c) {
     return c->state.input_position < c->input_size ? c->input[c->state.input_position++] : -1u;
 }
 
 #if CAPTURES
-INLINE void device_output(Case *c, u32 byte) {
+PRIMITIVE void device_output(Case *c, u32 byte) {
     u32 at = c->state.output_count++;
     if (at < c->output_size)
         c->output[at] = byte;
@@ -15,7 +15,7 @@ enum { NO_RETURN, RETURN_COMPARED, RETURN_SKIPPED };
 
 /* Loose expected output lacks its final newline, so that is what follows it. A CR before an
    expected newline is skipped, and a CR that was compared must not turn out to start a CRLF. */
-INLINE void device_output(Case *c, u32 byte) {
+PRIMITIVE void device_output(Case *c, u32 byte) {
     u32 at = c->state.output_count;
     u32 expected = at < c->output_size ? c->output[at] : '\n';
     if (LOOSE_NEWLINES && c->loose_newlines) {

@@ -12,11 +12,16 @@ const TRIVIAL_SIZE: usize = 24;
 /// No function is inlined into one that would then be larger.
 const LARGEST_FUNCTION: usize = 10_000;
 
-pub fn choose_shared(module: &mut Module) {
+/// Returns the size of the program with the others inlined.
+pub fn choose_shared(module: &mut Module) -> usize {
     let order = callees_first(module);
     let own_size: usize = order.iter().map(|&id| module.functions[id].body.len()).sum();
     let mut allowance = GROWTH_BUDGET;
-    while share_beyond(module, &order, allowance) > own_size + GROWTH_BUDGET && allowance > 0 {
+    loop {
+        let size = share_beyond(module, &order, allowance);
+        if size <= own_size + GROWTH_BUDGET || allowance == 0 {
+            return size;
+        }
         allowance /= 2;
     }
 }

@@ -23,8 +23,7 @@ pub fn adapt(module: &mut Module) -> Shape {
     regions::predict(module, &graph);
     halting::add_checks(module, &graph);
     recursion::remove(module, &graph);
-    inlining::choose_shared(module);
-    shape
+    Shape { code_size: inlining::choose_shared(module), ..shape }
 }
 
 fn shape(module: &Module, graph: &CallGraph) -> Shape {
@@ -53,5 +52,6 @@ fn shape(module: &Module, graph: &CallGraph) -> Shape {
         globals_size: module.memory.globals_size,
         working_size: stack_sizes[module.entry].saturating_add(heap),
         opens_files: uses("device_files_size"),
+        code_size: 0,
     }
 }
