@@ -118,6 +118,13 @@ fn long_outputs_and_long_loops_stay_on_the_device() {
 }
 
 #[test]
+fn a_trap_that_follows_from_running_out_of_fuel_is_not_the_program_s() {
+    let body = format!("volatile long i = 0; while (i < n) i++; if (i != n) abort(); {ECHO}");
+    let run = run_on(&against_echo(&body, "{generate: {args: [[1, 100000]]}}", ""), "opencl");
+    assert_eq!(counts(cell(&run), ["passed", "on_device", "undefined"]), [2, 2, 0]);
+}
+
+#[test]
 fn an_endless_case_fails_by_its_native_time_out() {
     let sandbox = against_echo(
         &format!("while (n == 2); {ECHO}"),

@@ -50,11 +50,12 @@ typedef struct {
     u64 bits;
 } Returned;
 
+/* A case that ran out of fuel went on with wrong values, so whatever followed means nothing. */
 INLINE void stop_case(Case *c, u32 why) {
-    u32 first = c->state.fault      ? STOP_FAULTED
-                : c->state.trapped  ? STOP_TRAPPED
-                : c->state.fuel < 0 ? STOP_OUT_OF_FUEL
-                                    : why;
+    u32 first = c->state.fuel < 0  ? STOP_OUT_OF_FUEL
+                : c->state.fault   ? STOP_FAULTED
+                : c->state.trapped ? STOP_TRAPPED
+                                   : why;
     c->state.stop = c->state.stop ? c->state.stop : first;
     c->state.fuel = 0;
 }
