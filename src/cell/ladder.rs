@@ -148,14 +148,8 @@ impl Ladder {
         match stop {
             Stop::OutgrewArena => self.task.arena_can_grow(effort),
             Stop::OutputTooLong => effort.slot_words < MOST_SLOT_WORDS,
-            Stop::OutOfFuel => {
-                effort.fuel
-                    < self.max_fuel(runner, effort).min(if patient {
-                        u32::MAX
-                    } else {
-                        IMPATIENT_FUEL
-                    })
-            }
+            Stop::OutOfFuel if !patient && effort.fuel >= IMPATIENT_FUEL => false,
+            Stop::OutOfFuel => effort.fuel < self.max_fuel(runner, effort),
             Stop::Faulted => effort.tuned && runner.capacity().speculates,
             _ => false,
         }
