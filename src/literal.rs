@@ -3,7 +3,7 @@
 //! Tokens are replaced before YAML is parsed, and commands are shell text. So that a folder
 //! called `it's $HOME` means itself in both, its special characters are moved to a private
 //! Unicode range by [`protect`]. They come back at the last moment, through [`reveal`],
-//! [`for_shell`] or [`for_glob`]. An ordinary path is the same at every step.
+//! [`for_shell`], [`for_glob`] or [`for_regex`]. An ordinary path is the same at every step.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub fn is_plain(c: char) -> bool {
 }
 
 pub fn protect(text: &str) -> String {
-    let protect = |c: char| match is_plain(c) && !",:".contains(c) {
+    let protect = |c: char| match is_plain(c) && !",:+".contains(c) {
         true => c,
         false => char::from_u32(PROTECTED_BASE + c as u32).expect("ASCII fits in the range"),
     };
@@ -48,10 +48,16 @@ pub fn reveal_path(text: &str) -> PathBuf {
 
 /// A pattern for the `glob` crate, in which each protected character matches only itself.
 pub fn for_glob(text: &str) -> String {
-    let escape = |c: char| match original(c) {
-        Some(c) => glob::Pattern::escape(&c.to_string()),
-        None => c.to_string(),
-    };
+    escaped(text, glob::Pattern::escape)
+}
+
+/// The same for a regular expression.
+pub fn for_regex(text: &str) -> String {
+    escaped(text, regex::escape)
+}
+
+fn escaped(text: &str, escape: fn(&str) -> String) -> String {
+    let escape = |c: char| original(c).map_or_else(|| c.to_string(), |c| escape(&c.to_string()));
     text.chars().map(escape).collect()
 }
 

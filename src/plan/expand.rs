@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::matrix::{Cell, Matrix};
 use super::member::Member;
 use super::{Checks, Job, Origin, Pattern, Resources, Task};
-use crate::literal::{for_shell, reveal, reveal_path};
+use crate::literal::{for_regex, for_shell, reveal, reveal_path};
 use crate::load::Folder;
 use crate::profile::CellFilter;
 use crate::results::{CriterionValue, Phase, State};
@@ -228,7 +228,7 @@ impl Member<'_> {
         for (label, rule) in &validate.matches {
             let expr =
                 rule.expr.as_ref().with_context(|| format!("match `{label}` has no `expr`"))?;
-            let (label, expr) = (label.clone(), reveal(expr).into_owned());
+            let (label, expr) = (label.clone(), for_regex(expr));
             patterns.push(Pattern { label, expr, expect: rule.expect.unwrap_or(true) });
         }
         let script = validate.script.as_ref().map(|script| {

@@ -208,6 +208,15 @@ fn an_alias_bomb_is_refused() {
 }
 
 #[test]
+fn a_path_in_a_pattern_matches_only_itself() {
+    let sandbox = Sandbox::default();
+    let expression =
+        "t: {run: {program: echo @SRCPATH@}, validate: {match: {m: {expr: '^@SRCPATH@$'}}}}";
+    sandbox.write("c++ (new) [1]/gpubench.yml", expression);
+    sandbox.run(&["suite:c++ (new) [1]"]).expect_status(0);
+}
+
+#[test]
 fn names_and_folders_are_never_interpreted() {
     let sandbox = Sandbox::default();
     let folder = "it's a \"dir\": $(touch pwned) #1";
