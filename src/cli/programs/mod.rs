@@ -34,6 +34,10 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> Result<ExitCode> {
+        if matches!(self, Command::Record(_) | Command::Translate(_)) {
+            // A cache that cannot be trimmed still serves.
+            let _ = crate::cache::trim();
+        }
         match self {
             Command::Record(record) => record.run(),
             Command::Translate(translate) => translate.run(),
