@@ -122,7 +122,7 @@ impl Block {
         self.size() + 4 * self.starts.len() + texts.iter().sum::<usize>()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, record: Record<'_>, id: Option<&str>, meta: Option<&str>) {
         self.ids.set(self.len(), id);
         self.metas.set(self.len(), meta);

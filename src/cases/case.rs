@@ -33,9 +33,10 @@ impl Expected {
     }
 
     /// Turns CRLF into LF and drops one final newline.
+    #[inline]
     pub fn plain_newlines(text: &[u8]) -> Cow<'_, [u8]> {
         let text = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n")).unwrap_or(text);
-        if !text.contains(&b'\r') {
+        if memchr::memchr(b'\r', text).is_none() {
             return Cow::Borrowed(text);
         }
         let kept = (0..text.len()).filter(|&at| !text[at..].starts_with(b"\r\n"));

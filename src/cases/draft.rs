@@ -86,7 +86,7 @@ pub struct Rules {
 
 impl Rules {
     /// Checks the draft and adds it to the block.
-    #[inline]
+    #[inline(always)]
     pub fn admit(&self, draft: &mut Draft, block: &mut Block) -> Result<()> {
         ensure!(
             self.has_oracle || draft.has_stdout || draft.exit.is_some(),

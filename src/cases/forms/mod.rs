@@ -3,6 +3,7 @@
 mod cells;
 mod json_scan;
 mod jsonl;
+mod plain;
 mod table;
 mod words;
 

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use memchr::{memchr, memrchr};
 
 use super::cells::Dialect;
+use super::plain::{copy_plain, line_break};
 use super::{Form, Step, first_line};
 use crate::cases::draft::Draft;
 use crate::cases::split::{SplitFile, TextFile};
@@ -158,45 +159,36 @@ impl Table {
         Ok(step)
     }
 
-    /// How many cells a text without quotes has, unless a byte in it needs care. The loops have no
-    /// branch, and vectorise.
+    /// Reads the cells before the row's first quoted one, if it can do so in bulk: all are copied as
+    /// arguments, and the others then come off both ends. Gives their number and their size with
+    /// the delimiter after them.
     #[inline]
-    fn count_plain(&self, cells: &[u8]) -> Option<usize> {
-        let (mut delimiters, mut special) = (0, 0);
-        for chunk in cells.chunks(usize::from(u8::MAX)) {
-            let mut count = 0u8;
-            for &byte in chunk {
-                count += u8::from(byte == self.dialect.delimiter);
-                special |= u8::from((byte == b'\r') | (byte == 0));
-            }
-            delimiters += usize::from(count);
-        }
-        (special == 0).then_some(delimiters + 1)
-    }
-
-    /// Reads the cells before the line's first quoted one, if it can do so in bulk: the other
-    /// cells come off both ends, and the arguments are copied in one pass. Gives their number and
-    /// their size with the delimiter after them.
-    #[inline]
-    fn read_plain(&self, line: &[u8], draft: &mut Draft) -> Result<(usize, usize)> {
+    fn read_plain(&self, text: &[u8], draft: &mut Draft) -> Result<(usize, usize)> {
+        let Some(args) = &self.args else { return Ok((0, 0)) };
         let delimiter = self.dialect.delimiter;
-        let plain =
-            memchr(b'"', line).map_or(Some(line), |quote| line[..quote].strip_suffix(&[delimiter]));
-        let (Some(args), Some(mut cells)) = (&self.args, plain) else { return Ok((0, 0)) };
-        let fits = |count: &usize| (args.start + 1..=self.columns.len()).contains(count);
-        let Some(count) = self.count_plain(cells).filter(fits) else { return Ok((0, 0)) };
-        let size = cells.len() + 1;
-        for column in &self.columns[..args.start] {
-            let end = memchr(delimiter, cells).context("too few cells")?;
-            column.fill(&cells[..end], draft)?;
-            cells = &cells[end + 1..];
+        let plain = copy_plain(text, &[delimiter], b"\"", &mut draft.args);
+        let (cells, rest) = text.split_at(plain.size);
+        let (mut cells, count) = match (cells.strip_suffix(&[delimiter]), rest) {
+            (Some(cells), [b'"', ..]) => (cells, plain.separators),
+            _ => (cells, line_break(rest).map_or(0, |_| plain.separators + 1)),
+        };
+        if !(args.start + 1..=self.columns.len()).contains(&count) {
+            draft.args.clear();
+            return Ok((0, 0));
         }
+        let size = cells.len() + 1;
         for column in self.columns[args.end.min(count)..count].iter().rev() {
             let end = memrchr(delimiter, cells).context("too few cells")?;
             column.fill(&cells[end + 1..], draft)?;
             cells = &cells[..end];
         }
-        draft.args.extend(cells.iter().map(|&byte| if byte == delimiter { 0 } else { byte }));
+        draft.args.truncate(cells.len());
+        for column in &self.columns[..args.start] {
+            let end = memchr(delimiter, cells).context("too few cells")?;
+            column.fill(&cells[..end], draft)?;
+            cells = &cells[end + 1..];
+        }
+        draft.args.drain(..draft.args.len() - cells.len());
         draft.args.push(0);
         Ok((count, size))
     }
@@ -244,7 +236,7 @@ impl Form for Table {
             );
         }
         ensure!(line != self.header || self.columns.len() == 1, "the header is repeated");
-        let (count, plain) = self.read_plain(line, draft)?;
+        let (count, plain) = self.read_plain(text, draft)?;
         if plain > line.len() {
             return self.check_count(count).map(|()| Step::case(size));
         }

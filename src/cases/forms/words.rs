@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use memchr::memchr;
 
+use super::plain::{copy_plain, line_break};
 use super::{Form, Step, first_line, refuse_carriage_return};
 use crate::cases::draft::{Draft, refuse_nul};
 
@@ -15,50 +16,38 @@ pub struct Words {
     pub cwd: PathBuf,
 }
 
-/// What each byte of a line without quotes becomes: itself, NUL for a blank, or `SPECIAL`.
-const PLAIN: [u16; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = match byte as u8 {
-            b' ' | b'\t' => 0,
-            b'\'' | b'"' | b'\\' | b'<' | b'>' | b'#' | b'\r' | 0 => SPECIAL,
-            _ => byte as u16,
-        };
-        byte += 1;
-    }
-    table
-};
-const SPECIAL: u16 = 0x100;
-
 impl Form for Words {
     #[inline]
     fn read(&self, text: &[u8], draft: &mut Draft) -> Result<Step> {
-        let (line, size) = first_line(text);
-        if split_plain(line, &mut draft.args) {
-            return Ok(if draft.args.is_empty() { Step::blank(size) } else { Step::case(size) });
+        let args = &mut draft.args;
+        let plain = copy_plain(text, b" \t", b"'\"\\<>#", args);
+        let Some(ending) = line_break(&text[plain.size..]) else {
+            args.clear();
+            let (line, size) = first_line(text);
+            self.split_quoted(line, draft)?;
+            return Ok(Step::case(size));
+        };
+        if plain.has_gap {
+            close_gaps(args);
         }
-        draft.args.clear();
-        self.split_quoted(line, draft)?;
-        Ok(Step::case(size))
+        if args.last().is_some_and(|&last| last != 0) {
+            args.push(0);
+        }
+        let size = plain.size + ending;
+        Ok(if args.is_empty() { Step::blank(size) } else { Step::case(size) })
     }
 }
 
-/// Splits at blanks without a branch on the data. False if the line needs more than that.
-#[inline]
-fn split_plain(line: &[u8], args: &mut Vec<u8>) -> bool {
-    args.resize(line.len() + 1, 0);
-    let places = args.as_mut_slice();
-    let (mut size, mut seen, mut previous) = (0, 0, 0);
-    for &byte in line {
-        let plain = PLAIN[usize::from(byte)];
-        places[size] = plain as u8;
-        size += usize::from(plain | previous != 0);
-        seen |= plain;
-        previous = plain;
+/// Drops each NUL that ends no word, without a branch on the data.
+fn close_gaps(args: &mut Vec<u8>) {
+    let (mut size, mut previous) = (0, 0);
+    for at in 0..args.len() {
+        let byte = args[at];
+        args[size] = byte;
+        size += usize::from(byte | previous != 0);
+        previous = byte;
     }
-    args.truncate(size + usize::from(previous != 0));
-    seen & SPECIAL == 0
+    args.truncate(size);
 }
 
 impl Words {
