@@ -67,6 +67,7 @@ pub struct Shape {
     pub globals_size: u32,
     /// A guess at the stack and heap that a case uses.
     pub working_size: u32,
+    pub has_heap: bool,
     pub opens_files: bool,
     /// Instructions, with what a GPU's compiler inlines counted in.
     pub code_size: usize,

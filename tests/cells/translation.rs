@@ -69,6 +69,41 @@ fn loops_that_are_checked_in_advance_keep_their_meaning() {
 }
 
 #[test]
+fn loops_that_are_laid_out_anew_keep_their_meaning() {
+    agrees_with_gcc(&program(
+        r#"
+        static volatile unsigned char cells[64];
+        unsigned sum = n, at = 0;
+        for (int i = 0; i < 64; i++) cells[i] = (i * 37 + n * 11) % 23;
+        while (at < 60) {
+            if (cells[at++] > 5) continue;
+            for (int i = 0; i < 64; i++) {
+                if (cells[i] == at % 23) {
+                    for (int j = i; j < 64 && cells[j] != n; j++) sum = sum * 3 + cells[j];
+                    if (sum % 7 == 0) goto done;
+                    break;
+                }
+                if (sum % 97 == cells[i]) return printf("early %u\n", sum);
+            }
+            printf("%u ", sum);
+        }
+        done: printf("%u %u\n", sum, at);"#,
+    ));
+}
+
+#[test]
+fn comparisons_with_literals_order_as_strcmp_does() {
+    agrees_with_gcc(&program(
+        r#"
+        static const char *const words[] = {"", "a", "ad", "add", "adds", "b", "\xe9t\xe9", "\xff"};
+        const char *word = n < 8 ? words[n] : argv[1];
+        int orders[] = {strcmp(word, ""), strcmp(word, "add"), strcmp(word, "\xe9t\xe9"),
+                        strcmp(word, "12\0x"), strcmp("add", word), strcmp(word, "longer than twelve")};
+        for (int i = 0; i < 6; i++) putchar("<=>"[1 + (orders[i] > 0) - (orders[i] < 0)]);"#,
+    ));
+}
+
+#[test]
 fn a_loop_that_leaves_memory_or_never_ends_fails_its_case() {
     let source = program(
         r#"

@@ -3,6 +3,7 @@
 //! Each source becomes unoptimised LLVM IR, which [`link`] edits before clang optimises it.
 
 mod clclibc;
+mod comparisons;
 mod flags;
 mod formats;
 mod ir;
@@ -82,10 +83,12 @@ impl Front<'_> {
         Ok((unit, tool::dependencies(&rules, dir)?))
     }
 
-    /// The unit that joins the program to clclibc: the call of `main`, and the split formats.
+    /// The unit that joins the program to clclibc: the call of `main`, and what stands for
+    /// calls with literals.
     fn glue(&self, units: &mut [Unit]) -> Result<Unit> {
         let mut text = link::MAIN_GLUE.to_owned();
         formats::split_constant_formats(units, &mut text);
+        comparisons::spell_out_comparisons(units, &mut text);
         let source = self.scratch.join("glue.c");
         fs::write(&source, text)?;
         let flags = [format!("-I{}", self.libc.source_dir().display())];

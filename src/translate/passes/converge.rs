@@ -14,9 +14,16 @@ use crate::translate::code::{Function, Instr, Label, Type, Value, Var};
 pub fn route_jumps(function: &mut Function) {
     single_exit(function);
     let latches = add_latches(function);
+    label_loop_ends(function);
     let body = std::mem::take(&mut function.body);
     let positions = label_positions(&body);
     let mut meetings = joins(&body, &positions);
+    for place in loops(&body, &positions) {
+        if let Some(exit) = first_exit(&body, &positions, &place) {
+            let from = meetings.entry(exit).or_insert(place.start);
+            *from = place.start.min(*from);
+        }
+    }
     meetings.extend(latches.iter().map(|(latch, top)| (positions[latch], positions[top])));
     let mut router = Router {
         destination: function.new_variable(Type::I32),
@@ -39,9 +46,9 @@ pub fn route_jumps(function: &mut Function) {
     }
 }
 
-/// Gives each outer loop with several ways back or out a label at its end, its latch, and sends
-/// the jumps back there. In an innermost loop that costs more than it saves. Returns the top of
-/// each latch's loop.
+/// Gives each loop with several ways back or out a label at its end, its latch, and sends
+/// the jumps back there. In a loop without loops or calls, that costs more than it saves. Returns
+/// the top of each latch's loop.
 fn add_latches(function: &mut Function) -> BTreeMap<Label, Label> {
     let mut body = std::mem::take(&mut function.body);
     let positions = label_positions(&body);
@@ -50,7 +57,8 @@ fn add_latches(function: &mut Function) -> BTreeMap<Label, Label> {
     let mut endings = BTreeMap::<usize, Vec<Instr>>::new();
     for (index, place) in loops.iter().enumerate().rev() {
         let Instr::Label(top) = body[place.start] else { unreachable!("loops start at labels") };
-        let is_outer = loops.get(index + 1).is_some_and(|next| next.start < place.end);
+        let is_outer = loops.get(index + 1).is_some_and(|next| next.start < place.end)
+            || body[place.clone()].iter().any(|instr| instr.callee().is_some());
         let targets = body[place.start..place.end - 1].iter().flat_map(Instr::jumps_to);
         let mut targets = targets.filter_map(|label| positions.get(&label));
         if !is_outer || targets.all(|at| (place.start + 1..place.end).contains(at)) {
@@ -73,6 +81,29 @@ fn add_latches(function: &mut Function) -> BTreeMap<Label, Label> {
         function.body.extend(endings.remove(&at).unwrap_or_default());
     }
     latches
+}
+
+/// Puts a label after each loop that has none.
+fn label_loop_ends(function: &mut Function) {
+    let positions = label_positions(&function.body);
+    let ends: BTreeSet<_> = loops(&function.body, &positions).iter().map(|it| it.end).collect();
+    for end in ends.into_iter().rev() {
+        if !matches!(function.body[end], Instr::Label(_)) {
+            let label = function.new_label();
+            function.body.insert(end, Instr::Label(label));
+        }
+    }
+}
+
+/// The nearest place that a loop is left for. Threads that leave it for others wait there too.
+fn first_exit(
+    body: &[Instr],
+    positions: &BTreeMap<Label, usize>,
+    place: &Range<usize>,
+) -> Option<usize> {
+    let targets = body[place.clone()].iter().flat_map(Instr::jumps_to);
+    let onward = body[place.end - 1].falls_through().then_some(place.end);
+    targets.map(|label| positions[&label]).chain(onward).filter(|&at| at >= place.end).min()
 }
 
 /// In the order of their tops. Each reaches as far as the loops that start in it.

@@ -1,5 +1,6 @@
 //! Adapts register code to a machine without recursion, signals or a way to stop a thread.
 
+mod blocks;
 mod calls;
 mod converge;
 mod counted;
@@ -7,6 +8,7 @@ mod flow;
 mod halting;
 mod inlining;
 mod loops;
+mod nesting;
 mod recursion;
 mod regions;
 mod traps;
@@ -30,6 +32,9 @@ pub fn adapt(module: &mut Module, form: Form) -> Shape {
     }
     for id in graph.functions() {
         traps::soften(&mut module.functions[id]);
+        if form == Form::Lockstep {
+            nesting::nest_loops(&mut module.functions[id]);
+        }
         if is_tuned {
             loops::hoist_checks(&mut module.functions[id]);
         }
@@ -64,12 +69,14 @@ fn shape(module: &Module, graph: &CallGraph) -> Shape {
             stack_sizes[id] = own.saturating_add(below.unwrap_or(0));
         }
     }
-    let heap = if uses("device_heap_grow") { HEAP_ALLOWANCE } else { 0 };
+    let has_heap = uses("device_heap_grow");
+    let heap = if has_heap { HEAP_ALLOWANCE } else { 0 };
     Shape {
         constants_size: module.memory.constants_size() as u32,
         data_size: module.memory.data_size() as u32,
         globals_size: module.memory.globals_size,
         working_size: stack_sizes[module.entry].saturating_add(heap),
+        has_heap,
         opens_files: uses("device_files_size"),
         code_size: 0,
     }

@@ -29,6 +29,11 @@ pub fn hoist_checks(function: &mut Function) {
 }
 
 fn rewrite(function: &mut Function, found: &SimpleLoop) -> Option<Vec<Instr>> {
+    // Such a loop is short and cannot be vectorised, so its checks cost less than their hoisting.
+    let streams = ["device_input", "device_output"];
+    if found.inside.iter().any(|(instr, _)| streams.iter().any(|name| instr.calls_runtime(name))) {
+        return None;
+    }
     let mut tracer = Tracer::new(function, found);
     let mut strided = Vec::new();
     for (position, &(instr, always_runs)) in found.inside.iter().enumerate() {
