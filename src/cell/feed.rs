@@ -6,8 +6,8 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::Progress;
 use super::outcome::BadInput;
+use super::{Progress, heap};
 use crate::cases::{CasesSpec, Generator, ReadOptions, Reader, Source};
 use crate::device::{Batch, Slice};
 
@@ -189,6 +189,7 @@ fn read_ahead(
     mut wanted: Option<Range<u64>>,
     taken: mpsc::Receiver<usize>,
 ) -> mpsc::Receiver<Read> {
+    heap::keep_freed_blocks();
     let (sender, receiver) = mpsc::channel();
     let memory = nix::sys::sysinfo::sysinfo().map_or(0, |it| it.ram_total() as usize);
     let (most_bytes, mut bytes_ahead) = (MOST_BYTES_AHEAD.min(memory / MEMORY_SHARE), 0);

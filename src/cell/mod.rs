@@ -13,6 +13,7 @@ mod builds;
 mod check;
 mod feed;
 mod fingerprint;
+mod heap;
 mod ladder;
 mod ledger;
 mod outcome;
@@ -24,6 +25,8 @@ mod sample;
 mod sessions;
 mod setup;
 mod spec;
+mod stragglers;
+mod suspect;
 mod tally;
 mod worker;
 

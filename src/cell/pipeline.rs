@@ -9,8 +9,9 @@ use anyhow::{Result, ensure};
 use super::arbiter::Arbiter;
 use super::builds::Sources;
 use super::feed::Feed;
-use super::ladder::Suspect;
+use super::ladder::{Ladder, Patience};
 use super::placement::{Advice, Placement};
+use super::suspect::Suspect;
 use super::{Cell, DeviceChoice, Progress, Size};
 use crate::cases::ReadOptions;
 use crate::device::{Batch, Captured, Effort, Pending, Stop};
@@ -108,7 +109,9 @@ impl<'a> Pipeline<'a> {
             return Ok(());
         }
         let started = std::mem::replace(&mut self.round_started, Instant::now());
-        let seconds = started.elapsed().as_secs_f64();
+        // A build for a larger arena says nothing of how fast the cases run.
+        let building_s = self.placement.ladder.as_mut().map_or(0.0, Ladder::take_building_s);
+        let seconds = started.elapsed().as_secs_f64() - building_s;
         self.done += self.current as u64;
         self.placement.add_round(self.current, seconds);
         self.pace = Some(self.current as f64 / seconds);
@@ -176,8 +179,7 @@ impl<'a> Pipeline<'a> {
             let (batch, effort) = (Arc::new(batch), ladder.prepared_effort());
             let grouped = batch.count() >= FEWEST_GROUPED
                 && self.pace.is_some_and(|pace| pace < FASTEST_GROUPED);
-            let pending =
-                ladder.runner.clone().start(batch.clone(), Effort { grouped, ..effort })?;
+            let pending = ladder.start(&batch, Effort { grouped, ..effort })?;
             self.in_flight.push_back((batch, effort, pending));
         }
         let Some((batch, effort, pending)) = self.in_flight.pop_front() else { return Ok(None) };
@@ -207,15 +209,19 @@ impl<'a> Pipeline<'a> {
             .as_ref()
             .map_or(usize::MAX, |ladder| ladder.runner.capacity().width * 4);
         let next = round.suspects[round.handed_on..].iter().take(width);
-        let mut suspects: Vec<_> =
-            next.map(|&(index, stop)| Suspect { index, stop, captured: None }).collect();
+        let mut suspects: Vec<_> = next.copied().map(Suspect::new).collect();
         if suspects.is_empty() {
             return Ok(None);
         }
         round.handed_on += suspects.len();
         if let (Some(ladder), Some(effort)) = (&mut self.placement.ladder, round.effort) {
             let population = round.batch.count() * suspects.len() / round.suspects.len();
-            ladder.retry(&round.batch, effort, &mut suspects, population, patient)?;
+            let patience = match (patient, self.cell.subject.validation.strict_device) {
+                (false, _) => Patience::Never,
+                (true, false) => Patience::IfCommon,
+                (true, true) => Patience::Always,
+            };
+            ladder.retry(&round.batch, effort, &mut suspects, population, patience)?;
             if suspects.iter().any(|suspect| suspect.stop != Stop::Passed) {
                 self.placement.stay_on_devices();
             }

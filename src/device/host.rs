@@ -15,7 +15,7 @@ use super::{
     Batch, Capacity, Effort, Findings, Grade, Pending, Runner, Slice, Target, Task, program_source,
 };
 use crate::results::{DeviceInfo, Timing};
-use crate::translate::Toolchain;
+use crate::translate::{Form, Toolchain};
 use crate::{cache, tool};
 
 const FLAGS: &[&str] = &[
@@ -65,8 +65,8 @@ struct Arena {
 
 pub struct HostRunner {
     task: Arc<Task>,
-    /// One for each of the task's passes, by the doublings of a tuned effort.
-    builds: Mutex<HashMap<Option<u32>, Arc<Vec<Loaded>>>>,
+    /// One for each of the task's passes.
+    builds: Mutex<HashMap<Vec<Target>, Arc<Vec<Loaded>>>>,
     timing: Mutex<Timing>,
 }
 
@@ -78,20 +78,30 @@ impl HostRunner {
     /// Puts the general builds in the translations' folders, for machines without clang.
     pub fn pack(task: &Task) -> Result<()> {
         for pass in task.passes() {
-            std::fs::copy(build(task, pass, None)?, packed_path(pass))?;
+            std::fs::copy(build(task, pass, Target::GENERAL_HOST)?, packed_path(pass))?;
         }
         Ok(())
     }
 
+    fn target(&self, pass: Pass, effort: Effort) -> Target {
+        let fixed_arena_size =
+            self.tunes_for_one_arena().then(|| self.task.launch(pass, effort).arena_size);
+        match effort.grade {
+            Grade::Tuned => Target::Host { form: Form::Scalar, fixed_arena_size },
+            _ => Target::GENERAL_HOST,
+        }
+    }
+
     fn programs(&self, effort: Effort) -> Result<Arc<Vec<Loaded>>> {
         let mut builds = self.builds.lock().expect("no holder panics");
-        let key = (effort.grade == Grade::Tuned).then_some(effort.doublings);
+        let key: Vec<_> = self.task.passes().map(|pass| self.target(pass, effort)).collect();
         if let Some(programs) = builds.get(&key) {
             return Ok(programs.clone());
         }
         let started = Instant::now();
         let passes: Vec<_> = self.task.passes().collect();
-        let programs = passes.into_par_iter().map(|pass| load(&self.task, pass, effort));
+        let programs =
+            passes.into_par_iter().zip(&key).map(|(pass, &target)| load(&self.task, pass, target));
         let programs = Arc::new(programs.collect::<Result<Vec<_>>>()?);
         self.timing.lock().expect("no holder panics").compile_s += started.elapsed().as_secs_f64();
         builds.insert(key, programs.clone());
@@ -167,10 +177,8 @@ impl Loaded {
     }
 }
 
-fn load(task: &Task, pass: Pass, effort: Effort) -> Result<Loaded> {
-    let fixed_arena_size =
-        (effort.grade == Grade::Tuned).then(|| task.launch(pass, effort).arena_size);
-    let path = build(task, pass, fixed_arena_size)
+fn load(task: &Task, pass: Pass, target: Target) -> Result<Loaded> {
+    let path = build(task, pass, target)
         .or_else(|error| Some(packed_path(pass)).filter(|path| path.exists()).ok_or(error))?;
     // SAFETY: the library is the runtime's `run.c`, which has this entry and no initialisers.
     unsafe {
@@ -188,8 +196,7 @@ fn packed_path(pass: Pass) -> PathBuf {
     pass.translation.folder.join(format!("host{}.so", instruction_set().unwrap_or_default()))
 }
 
-fn build(task: &Task, pass: Pass, fixed_arena_size: Option<u32>) -> Result<PathBuf> {
-    let target = Target::Host { fixed_arena_size };
+fn build(task: &Task, pass: Pass, target: Target) -> Result<PathBuf> {
     let toolchain = Toolchain::find()?;
     let source = program_source(pass.translation, target, pass.captures, task.loose_newlines);
     let recipe = (&source, toolchain.identity(), FLAGS, instruction_set());
@@ -229,6 +236,11 @@ impl Runner for HostRunner {
 
     fn grades(&self, _case_count: u64) -> Result<[Grade; 2]> {
         Ok([Grade::Tuned, Grade::General])
+    }
+
+    /// The size of a heap cannot be guessed, and two more builds cost more than a fixed size gains.
+    fn tunes_for_one_arena(&self) -> bool {
+        !self.task.passes().any(|pass| pass.translation.shape.has_heap)
     }
 
     fn prepare(&self, effort: Effort) -> Result<()> {

@@ -24,7 +24,7 @@ pub use crate::cases::Grade;
 use crate::results::{DeviceInfo, Timing};
 
 /// Waits for a batch that has been started.
-pub type Pending = Box<dyn FnOnce() -> Result<Findings>>;
+pub type Pending = Box<dyn FnOnce() -> Result<Findings> + Send>;
 
 pub trait Runner: Send + Sync {
     fn info(&self) -> DeviceInfo;
@@ -33,6 +33,11 @@ pub trait Runner: Send + Sync {
 
     /// The grade to start this many cases with, and the one for those that it cannot take.
     fn grades(&self, case_count: u64) -> Result<[Grade; 2]>;
+
+    /// Whether another size of arena may take another tuned build. No other grade does.
+    fn tunes_for_one_arena(&self) -> bool {
+        true
+    }
 
     /// Builds what this effort needs. An error says why the device cannot take the program.
     fn prepare(&self, effort: Effort) -> Result<()>;

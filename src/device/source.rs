@@ -24,10 +24,11 @@ pub(super) enum Counter {
     HasSuspects,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Host {
-        /// Without it, the build is the general one, and arenas may have any size.
+        form: Form,
+        /// Without it, arenas may have any size.
         fixed_arena_size: Option<u32>,
     },
     OpenCl {
@@ -37,6 +38,11 @@ pub enum Target {
         /// How many threads' arenas are interleaved in that buffer.
         lanes: u32,
     },
+}
+
+impl Target {
+    /// The build for `host` that takes every case.
+    pub const GENERAL_HOST: Target = Target::Host { form: Form::General, fixed_arena_size: None };
 }
 
 pub fn program_source(
@@ -67,14 +73,14 @@ pub fn program_source(
         define(&format!("STOP_{name}"), stop as u64);
     }
 
-    if let Target::Host { fixed_arena_size: Some(size) }
+    if let Target::Host { fixed_arena_size: Some(size), .. }
     | Target::OpenCl { private_arena_size: Some(size), .. } = target
     {
         define("FIXED_ARENA_SIZE", size.into());
     }
     let (form, platform, memory, entry) = match target {
-        Target::Host { fixed_arena_size } => (
-            fixed_arena_size.map_or(Form::General, |_| Form::Scalar),
+        Target::Host { form, .. } => (
+            form,
             include_str!("runtime/host.h"),
             include_str!("runtime/memory_branching.h"),
             include_str!("runtime/run.c"),

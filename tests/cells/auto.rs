@@ -66,6 +66,14 @@ fn a_case_that_times_out_natively_sends_the_rest_to_a_device() {
 }
 
 #[test]
+fn builds_for_larger_arenas_do_not_make_host_look_slow() {
+    let source = novel("volatile char room[9000 + n % 7]; room[0] = 0; return room[0];");
+    let sandbox = suite(&source, &range(50_000), "{expect_exit: 0, audit: 2}");
+    let run = run_with_gpu(&sandbox, "gpu").expect_status(0);
+    assert_eq!(kind(&run), "host");
+}
+
+#[test]
 fn moving_to_a_gpu_loses_no_case_and_no_position() {
     const COUNT: u64 = 2_000_000;
     let body = "unsigned x = n; for (int i = 0; i < 3000; i++) x = x * x + (x >> 3); \

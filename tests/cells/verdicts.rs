@@ -48,6 +48,23 @@ fn sorting_a_large_batch_loses_no_case_and_no_position() {
 }
 
 #[test]
+fn a_batch_that_is_sent_in_several_loads_arrives_whole() {
+    let source = program(
+        r#"long sum = 0; for (int c; (c = getchar()) >= 0;) sum += c - '0'; printf("%ld", sum + n);"#,
+    );
+    let sandbox = suite(&source, "{file: cases.csv}", "{strict_device: true, audit: 0}");
+    let row = |n: usize| {
+        let size = if n % 4000 == 3999 { 18_000_000 } else { n % 3000 };
+        let digit = n % 10;
+        format!("{n},{},{}\n", digit.to_string().repeat(size), digit * size + n)
+    };
+    let rows: String = (0..9000).map(row).collect();
+    sandbox.write("suite/cases.csv", format!("n,stdin,stdout\n{rows}"));
+    let run = run_on(&sandbox, "opencl").expect_status(0);
+    assert_eq!(counts(cell(&run), ["passed", "on_device"]), [9000, 9000]);
+}
+
+#[test]
 fn a_failure_shows_its_case_and_can_be_replayed() {
     let sandbox = suite(
         &program(WRONG_ON_TENS),
@@ -114,6 +131,15 @@ fn long_outputs_and_long_loops_stay_on_the_device() {
         suite(&source, "{generate: {args: [[1, 90000, 5000000]]}}", "{reference: {files: [p.c]}}");
     for cell in run_on(&sandbox, "host,opencl").expect_status(0).cells() {
         assert_eq!(counts(cell, ["passed", "on_device"]), [3, 3]);
+    }
+}
+
+#[test]
+fn a_rare_long_case_goes_to_the_native_build_unless_the_device_is_under_test() {
+    let body = format!("for (volatile long i = 0; i < (n == 30) * 9000000; i++); {ECHO}");
+    for (more, on_native) in [("", 1), ("strict_device: true", 0)] {
+        let run = run_on(&against_echo(&body, THOUSAND, more), "host").expect_status(0);
+        assert_eq!(counts(cell(&run), ["passed", "on_native"]), [1000, on_native]);
     }
 }
 

@@ -17,10 +17,11 @@ use crate::files::write_whole;
 const LOADING_S: f64 = 0.005;
 const OPENING_GPU_S: f64 = 0.3;
 /// Translating a small program and building it for `host`, and what each byte of C adds.
-const HOST_BUILD_S: f64 = 0.45;
+const HOST_BUILD_S: f64 = 1.0;
 const HOST_BUILD_S_PER_BYTE: f64 = 1e-5;
-/// Compiling clclibc, on one core.
+/// Compiling clclibc on one core, and its longest file.
 const LIBRARY_BUILD_S: f64 = 3.0;
+const LIBRARY_FILE_S: f64 = 0.5;
 /// On the low side, because `host` works meanwhile.
 const GPU_BUILD_S: f64 = 0.7;
 /// A program that comes back unchanged is expected to come back this often again.
@@ -63,7 +64,8 @@ impl Experience {
     pub fn prospects(&self, cores: usize) -> PerTier<Prospect> {
         let notes = self.notes();
         let has_library = self.paths.as_ref().is_some_and(|[_, mark]| mark.exists());
-        let library_s = if has_library { 0.0 } else { LIBRARY_BUILD_S / cores as f64 };
+        let library_s =
+            if has_library { 0.0 } else { LIBRARY_FILE_S.max(LIBRARY_BUILD_S / cores as f64) };
         let host_s = library_s + HOST_BUILD_S + HOST_BUILD_S_PER_BYTE * self.source_bytes as f64;
         let prospect = |tier, opening_s: f64, build_s: f64| Prospect {
             preparation_s: opening_s + if notes[tier].is_built { 0.0 } else { build_s },

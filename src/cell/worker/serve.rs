@@ -11,7 +11,7 @@ use crossbeam_channel::{RecvTimeoutError, Sender};
 use nix::sys::signal::{Signal, killpg};
 
 use super::{Reply, Request, kit, send};
-use crate::cell::{Cell, Outcome, Progress, check, prepare, sessions};
+use crate::cell::{Cell, Outcome, Progress, check, heap, prepare, sessions};
 use crate::device::opencl::has_abandoned_build;
 use crate::files::scratch::is_scratch;
 use crate::results::State;
@@ -37,6 +37,7 @@ pub fn serve(scratch: PathBuf) -> Result<()> {
             Request::Open(device) => sessions::open_ahead(device),
             request => answer(request, &socket)?,
         }
+        heap::release_freed_blocks();
     }
     Ok(())
 }

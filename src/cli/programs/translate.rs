@@ -34,7 +34,7 @@ impl Translate {
                     lanes: 32,
                 }),
             ),
-            ("kernel-host.c", source(Target::Host { fixed_arena_size: None })),
+            ("kernel-host.c", source(Target::GENERAL_HOST)),
             ("image.bin", translation.image.clone()),
             ("program.wasm", fs::read(translation.folder.join("program.wasm"))?),
         ];

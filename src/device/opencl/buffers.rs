@@ -4,13 +4,18 @@ use std::ptr::null_mut;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use opencl3::command_queue::CommandQueue;
+use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 use opencl3::context::Context;
 use opencl3::memory::{
     Buffer, CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_COPY_HOST_PTR,
     CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, ClMem,
 };
 use opencl3::types::{CL_BLOCKING, cl_mem_flags};
+
+pub fn new_queue(context: &Context) -> Result<Arc<CommandQueue>> {
+    #[allow(deprecated, reason = "its replacement needs OpenCL 2.0")]
+    Ok(Arc::new(CommandQueue::create_default(context, CL_QUEUE_PROFILING_ENABLE)?))
+}
 
 fn allocate<T>(context: &Context, flags: cl_mem_flags, count: usize) -> Result<Buffer<T>> {
     // SAFETY: no host pointer is given.
@@ -87,7 +92,7 @@ impl Pinned {
 
 impl Drop for Pinned {
     fn drop(&mut self) {
-        // SAFETY: this is the pointer that mapping gave. The queue is in order, so transfers end first.
+        // SAFETY: this is the pointer that mapping gave. Its owner's transfers end first.
         let _ = unsafe {
             self.queue.enqueue_unmap_mem_object(self.buffer.get(), self.start.cast(), &[])
         };

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context as _, Result};
-use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
+use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
 use opencl3::event::Event;
 use opencl3::kernel::Kernel;
 use opencl3::memory::{Buffer, ClMem};
 use opencl3::program::Program;
 use opencl3::types::{CL_BLOCKING, CL_NON_BLOCKING};
-use rayon::prelude::*;
 
-use super::buffers::{OnDevice, Pinned};
+use super::buffers::{OnDevice, Pinned, new_queue};
+use super::staging::Staging;
 use super::timeline::{Activity, Timeline};
 use crate::device::grouping::Similarity;
 use crate::device::launch::Launch;
@@ -35,8 +35,6 @@ macro_rules! kernel {
 }
 
 pub struct Lane {
-    /// The starts of the records and then the records, on their way to the device.
-    staging: Pinned,
     counters_read: Pinned,
     records: OnDevice<u32>,
     slots: OnDevice<u32>,
@@ -45,9 +43,9 @@ pub struct Lane {
     slab: OnDevice<u8>,
     /// The `work` of `group.cl`.
     order: OnDevice<u32>,
-    /// The batch's first command, and when it was given.
+    /// One of the batch's commands, and when it was given.
     beginning: Option<(Instant, Event)>,
-    events: Vec<(Activity, Event)>,
+    events: Vec<(Activity, Arc<Event>)>,
     queue: Arc<CommandQueue>,
 }
 
@@ -60,10 +58,8 @@ pub struct Grid {
 
 impl Lane {
     pub fn new(context: &Context) -> Result<Self> {
-        #[allow(deprecated, reason = "its replacement needs OpenCL 2.0")]
-        let queue = Arc::new(CommandQueue::create_default(context, CL_QUEUE_PROFILING_ENABLE)?);
+        let queue = new_queue(context)?;
         Ok(Lane {
-            staging: Pinned::new(context, &queue, 1024)?,
             counters_read: Pinned::new(context, &queue, COUNTER_WORDS)?,
             records: OnDevice::new(context)?,
             slots: OnDevice::new(context)?,
@@ -77,6 +73,7 @@ impl Lane {
         })
     }
 
+    /// Comes after an upload, which would otherwise wait with it for room on a busy GPU.
     pub fn begin(&mut self, context: &Context, count: usize, slot_words: usize) -> Result<()> {
         self.slots.reserve(context, count * slot_words)?;
         self.verdicts.reserve(context, count)?;
@@ -94,38 +91,15 @@ impl Lane {
         Ok(())
     }
 
-    pub fn upload(&mut self, context: &Context, slices: &[Slice], count: usize) -> Result<()> {
-        let total = count + slices.iter().map(|slice| slice.words().len()).sum::<usize>();
-        self.records.reserve(context, total)?;
-        let staged = self.staging.reserve(context, total)?;
-        let (mut starts, mut records) = staged.split_at_mut(count);
-        let places = slices.iter().map(|slice| {
-            let first = (total - records.len()) as u32;
-            let starts = starts.split_off_mut(..slice.range.len()).expect("the sizes add up");
-            (
-                slice,
-                first,
-                starts,
-                records.split_off_mut(..slice.words().len()).expect("the sizes add up"),
-            )
-        });
-        places.collect::<Vec<_>>().into_par_iter().for_each(|(slice, first, starts, records)| {
-            records.copy_from_slice(slice.words());
-            for (moved, start) in starts.iter_mut().zip(slice.starts()) {
-                *moved = start - slice.starts()[0] + first;
-            }
-        });
-        // SAFETY: the staging memory is left alone until `finish` has waited for this.
-        let event = unsafe {
-            self.queue.enqueue_write_buffer(
-                &mut self.records.buffer,
-                CL_NON_BLOCKING,
-                0,
-                staged,
-                &[],
-            )
-        }?;
-        self.events.push((Activity::Upload, event));
+    pub fn upload(
+        &mut self,
+        context: &Context,
+        staging: &mut Staging,
+        slices: &[Slice],
+    ) -> Result<()> {
+        self.records.reserve(context, Staging::size_of(slices))?;
+        let transfers = staging.send(context, &self.queue, slices, &mut self.records.buffer)?;
+        self.events.extend(transfers.into_iter().map(|event| (Activity::Upload, event)));
         Ok(())
     }
 
@@ -225,7 +199,7 @@ impl Lane {
             self.queue.enqueue_nd_range_kernel(kernel.get(), 1, null(), &threads, &work_group, &[])
         };
         let event = event.with_context(|| format!("cannot launch work-groups of {work_group}"))?;
-        self.events.push((Activity::Kernel, event));
+        self.events.push((Activity::Kernel, Arc::new(event)));
         Ok(())
     }
 
@@ -236,8 +210,12 @@ impl Lane {
         let event = unsafe {
             self.queue.enqueue_read_buffer(&self.counters.buffer, CL_NON_BLOCKING, 0, counters, &[])
         }?;
-        self.events.push((Activity::Download, event));
+        self.events.push((Activity::Download, Arc::new(event)));
         Ok(self.queue.flush()?)
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        self.queue.finish().context("the device failed")
     }
 
     /// `recorded_slot_words` is given when the slots are the result.

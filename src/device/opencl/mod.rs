@@ -3,8 +3,10 @@
 mod buffers;
 mod discovery;
 mod lane;
+mod ptx;
 mod runner;
 mod session;
+mod staging;
 mod timeline;
 
 pub use discovery::{Found, find_all};

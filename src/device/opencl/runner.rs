@@ -179,9 +179,8 @@ impl OpenClRunner {
         let program =
             |build| progress.programs[&build].as_ref().map_err(|refusal| anyhow!("{refusal}"));
         let mut shape = Launch { count: batch.count() as u32, ..Launch::default() };
-        lane.begin(context, batch.count(), self.task.slot_words(effort))?;
         match &batch.cases {
-            Cases::Stored(slices) => lane.upload(context, slices, batch.count())?,
+            Cases::Stored(slices) => lane.upload(context, &mut self.session.staging(), slices)?,
             Cases::Generated(generator, range) => {
                 shape.record_words = generator.record_words() as u32;
                 let table =
@@ -189,6 +188,7 @@ impl OpenClRunner {
                 lane.generate(context, program(Build::Helpers)?, table, range.start, shape)?;
             }
         }
+        lane.begin(context, batch.count(), self.task.slot_words(effort))?;
         if let Some(similarity) = effort.grouped.then(|| Similarity::of(batch)).flatten() {
             lane.group(context, program(Build::Helpers)?, similarity, shape)?;
             shape.is_ordered = 1;
@@ -272,6 +272,8 @@ impl Runner for OpenClRunner {
         self.enqueue(&mut lane, &batch, effort)?;
         Ok(Box::new(move || {
             let recorded = self.task.recording.then(|| self.task.slot_words(effort));
+            // Before the lock is taken, since other batches are started meanwhile.
+            lane.wait()?;
             let findings = lane.finish(batch.count(), recorded, &mut self.progress().timeline)?;
             self.session.return_lane(lane);
             Ok(findings)

@@ -2,14 +2,15 @@
 
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 
 use anyhow::{Context as _, Result, anyhow, bail};
 use opencl3::context::Context;
 use opencl3::program::Program;
 
-use super::Found;
 use super::lane::Lane;
+use super::staging::Staging;
+use super::{Found, ptx};
 use crate::{cache, tool};
 
 static ABANDONED_BUILD: AtomicBool = AtomicBool::new(false);
@@ -22,6 +23,7 @@ pub fn has_abandoned_build() -> bool {
 pub struct Session {
     pub found: Found,
     idle_lanes: Mutex<Vec<Lane>>,
+    staging: Mutex<Staging>,
     pub(super) context: Context,
 }
 
@@ -29,9 +31,14 @@ impl Session {
     pub fn open(found: Found) -> Result<Arc<Self>> {
         let context = Context::from_device(&found.device)
             .with_context(|| format!("cannot open {}", found.name))?;
-        let session = Session { found, idle_lanes: Mutex::default(), context };
+        let staging = Mutex::new(Staging::new(&context)?);
+        let session = Session { found, idle_lanes: Mutex::default(), staging, context };
         session.return_lane(session.take_lane()?);
         Ok(Arc::new(session))
+    }
+
+    pub(super) fn staging(&self) -> MutexGuard<'_, Staging> {
+        self.staging.lock().expect("no holder panics")
     }
 
     pub(super) fn take_lane(&self) -> Result<Lane> {
@@ -82,11 +89,14 @@ impl Session {
             fs::write(folder.join("program.bin"), binaries.concat())?;
             Ok(Vec::new())
         })?;
-        if let Some(program) = built {
-            return Ok(program);
-        }
+        let from_binary = |binary: &[u8]| {
+            Program::create_and_build_from_binary(&self.context, &[binary], &options)
+        };
         let binary = fs::read(folder.join("program.bin"))?;
-        Program::create_and_build_from_binary(&self.context, &[&binary], &options)
-            .or_else(|_| from_source())
+        if *is_nvidia {
+            return from_binary(&ptx::with_distinct_comparisons(&binary))
+                .map_err(|log| anyhow!("the driver refused its own assembly: {log}"));
+        }
+        built.map_or_else(|| from_binary(&binary).or_else(|_| from_source()), Ok)
     }
 }

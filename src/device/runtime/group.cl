@@ -2,7 +2,8 @@
    step take the same paths. `work` holds the order, each case's bucket, its rank in that bucket,
    and then the buckets' sizes. */
 
-/* `arguments` has a bit for each argument whose text counts. Near sizes get near buckets. */
+/* `arguments` has a bit for each argument whose text counts. Near sizes get near buckets, the
+   largest first, so that a launch ends with its short cases. */
 __kernel void bucket_cases(__global const u32 *restrict records, __global u32 *work, u32 count,
                            u32 record_words, u32 arguments, u32 uses_size) {
     u32 index = get_global_id(0);
@@ -17,7 +18,7 @@ __kernel void bucket_cases(__global const u32 *restrict records, __global u32 *w
         size += byte == 0;
         arguments >>= byte == 0;
     }
-    u32 bucket = ((hash >> 16) + size * uses_size) % BUCKET_COUNT;
+    u32 bucket = ~((hash >> 16) + size * uses_size) % BUCKET_COUNT;
     work[count + index] = bucket;
     work[2 * count + index] = atomic_inc(work + 3 * count + bucket);
 }

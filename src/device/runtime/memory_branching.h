@@ -26,11 +26,12 @@ INLINE void arena_write(Case *c, u64 offset, u32 size, u64 bits) {
     __builtin_memcpy(c->arena + offset, &bits, size);
 }
 
+/* Only the tuned build has guesses at the region. A wrong one faults. */
 INLINE u64 load(Case *c, u64 address, u32 size, u32 alignment, u32 region) {
     u64 in_arena = address - ARENA_BASE, in_constants = address - CONSTANTS_BASE;
-    if (region == IN_CONSTANTS && __builtin_expect(in_constants < CONSTANTS_SIZE, 1))
-        return constant_read(c, in_constants, size);
-    if (__builtin_expect(in_arena < ARENA_SIZE(c), 1))
+    if (region == IN_ARENA)
+        fault_if(c, in_arena >= ARENA_SIZE(c));
+    if (region != IN_CONSTANTS && __builtin_expect(in_arena < ARENA_SIZE(c), 1))
         return arena_read(c, in_arena, size);
     fault_if(c, in_constants >= CONSTANTS_SIZE);
     return constant_read(c, in_constants, size);
