@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::flow::{label_positions, single_exit};
+use super::flow::{label_positions, loops, single_exit};
 use crate::translate::code::{Function, Instr, Label, Type, Value, Var};
 
 pub fn route_jumps(function: &mut Function) {
@@ -104,21 +104,6 @@ fn first_exit(
     let targets = body[place.clone()].iter().flat_map(Instr::jumps_to);
     let onward = body[place.end - 1].falls_through().then_some(place.end);
     targets.map(|label| positions[&label]).chain(onward).filter(|&at| at >= place.end).min()
-}
-
-/// In the order of their tops. Each reaches as far as the loops that start in it.
-fn loops(body: &[Instr], positions: &BTreeMap<Label, usize>) -> Vec<Range<usize>> {
-    let mut ends = BTreeMap::new();
-    for (at, instr) in body.iter().enumerate() {
-        let tops = instr.jumps_to().into_iter().map(|label| positions[&label]);
-        ends.extend(tops.filter(|&top| top <= at).map(|top| (top, at + 1)));
-    }
-    let mut loops: Vec<_> = ends.into_iter().map(|(top, end)| top..end).collect();
-    for index in (0..loops.len()).rev() {
-        let inner = loops[index + 1..].iter().take_while(|inner| inner.start < loops[index].end);
-        loops[index].end = inner.fold(loops[index].end, |end, inner| end.max(inner.end));
-    }
-    loops
 }
 
 /// Each label that several forward paths reach, with the branch where they parted.

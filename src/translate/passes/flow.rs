@@ -1,6 +1,7 @@
 //! The flow of control in a function, and which variables are live where.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use crate::translate::code::{Function, Instr, Label, Type, Value, Var};
 
@@ -12,6 +13,21 @@ pub fn label_positions(body: &[Instr]) -> BTreeMap<Label, usize> {
         _ => None,
     });
     labels.collect()
+}
+
+/// In the order of their tops. Each reaches as far as the loops that start in it.
+pub fn loops(body: &[Instr], positions: &BTreeMap<Label, usize>) -> Vec<Range<usize>> {
+    let mut ends = BTreeMap::new();
+    for (at, instr) in body.iter().enumerate() {
+        let tops = instr.jumps_to().into_iter().map(|label| positions[&label]);
+        ends.extend(tops.filter(|&top| top <= at).map(|top| (top, at + 1)));
+    }
+    let mut loops: Vec<_> = ends.into_iter().map(|(top, end)| top..end).collect();
+    for index in (0..loops.len()).rev() {
+        let inner = loops[index + 1..].iter().take_while(|inner| inner.start < loops[index].end);
+        loops[index].end = inner.fold(loops[index].end, |end, inner| end.max(inner.end));
+    }
+    loops
 }
 
 /// Turns every way out into a jump to one `Return` at the end.

@@ -4,6 +4,7 @@ mod blocks;
 mod calls;
 mod converge;
 mod counted;
+mod dispatch;
 mod flow;
 mod halting;
 mod inlining;

@@ -1,17 +1,14 @@
 //! Removes recursion, which OpenCL forbids.
 //!
 //! The functions of a cycle become one. A call among them pushes a frame with its site's number
-//! and the live variables, and jumps; a return switches over the sites.
-//!
-//! A GPU's threads never meet again in such a tangle. With `dispatches`, all
-//! these jumps therefore pass through one dispatching loop, where threads that go to the same
-//! place join up, however deep each is.
+//! and the live variables, and jumps; a return switches over the sites. With `dispatches`, the
+//! result is then made one loop, as `dispatch` explains.
 
 use std::collections::HashMap;
 
 use super::calls::CallGraph;
-use super::flow::{Live, Liveness};
-use super::halting::repeat;
+use super::dispatch::Dispatcher;
+use super::flow::{Live, Liveness, label_positions, loops};
 use crate::translate::code::{Function, FunctionId, Instr, Label, Module, Type, Value, Var};
 
 /// Returns the size of the largest frame.
@@ -86,12 +83,9 @@ struct Merger<'a> {
     result: Var,
     /// How many frames are on the stack.
     depth: Var,
-    /// The number of the place that the dispatcher goes to next.
-    next: Var,
-    /// The dispatcher's places, by number.
-    places: Vec<Label>,
-    /// The way into the dispatching loop, if there is one: first its top, and then its end.
-    dispatch: Option<Label>,
+    /// It numbers the sites, whether or not the function `dispatches`.
+    dispatcher: Dispatcher,
+    dispatches: bool,
 }
 
 impl<'a> Merger<'a> {
@@ -113,26 +107,26 @@ impl<'a> Merger<'a> {
         }
         merged.parameter_count = merged.variables.len();
         let (result, depth) = (merged.new_variable(Type::I64), merged.new_variable(Type::I32));
-        let (next, dispatch) =
-            (merged.new_variable(Type::I32), dispatches.then(|| merged.new_label()));
-        let (members, places) = (HashMap::new(), Vec::new());
-        let mut merger = Merger { merged, members, result, depth, next, places, dispatch };
+        let (members, dispatcher) = (HashMap::new(), Dispatcher::new(&mut merged));
+        let mut merger = Merger { merged, members, result, depth, dispatcher, dispatches };
         for &id in ids {
             merger.admit(id, &functions[id]);
         }
-        merger.enter_from_outside(entries);
-        let start = merger.merged.body.len();
-        merger.dispatch = dispatch.map(|_| merger.merged.new_label());
         for &id in ids {
             merger.copy_body(id);
         }
         for &id in ids {
             merger.leave(id);
         }
-        if let Some((top, end)) = dispatch.zip(merger.dispatch) {
-            merger.dispatcher(start, top, end);
+        let inside = std::mem::take(&mut merger.merged.body);
+        merger.enter_from_outside(entries);
+        let Merger { mut merged, mut dispatcher, .. } = merger;
+        let way_in = std::mem::replace(&mut merged.body, inside);
+        if dispatches {
+            dispatcher.enclose(&mut merged);
         }
-        merger.merged
+        merged.body.splice(..0, way_in);
+        merged
     }
 
     fn admit(&mut self, id: FunctionId, function: &'a Function) {
@@ -155,7 +149,12 @@ impl<'a> Merger<'a> {
             self.emit(Instr::Label(label));
             let arguments: Vec<_> =
                 parameters.by_ref().take(self.members[&id].function.parameter_count).collect();
-            self.enter(id, &arguments);
+            let mut to = self.pass(id, &arguments);
+            if self.dispatches {
+                self.merged.body.push(self.dispatcher.head_for(to));
+                to = self.dispatcher.top;
+            }
+            self.emit(Instr::jump(to));
         }
     }
 
@@ -163,7 +162,7 @@ impl<'a> Merger<'a> {
         let Member { function, first_variable, first_label, start, leave, .. } = self.members[&id];
         let liveness = Liveness::of(function);
         self.emit(Instr::Label(start));
-        if self.dispatch.is_none() {
+        if !self.dispatches {
             self.emit(Instr::LeaveIf("!may_repeat(c, 1)"));
         }
         for &local in liveness.at_entry.range(function.parameter_count..) {
@@ -173,26 +172,19 @@ impl<'a> Merger<'a> {
             ));
         }
         let mut across_calls = liveness.across_calls.into_iter();
-        // For each label so far, whether a recursive call has come since.
-        let mut spans_call = HashMap::new();
+        let recurses =
+            |instr: &Instr| instr.callee().is_some_and(|id| self.members.contains_key(&id));
+        let positions = label_positions(&function.body);
+        let mut plain = loops(&function.body, &positions);
+        plain.retain(|place| !function.body[place.clone()].iter().any(recurses));
+        let tops = positions.iter().filter(|(_, at)| plain.iter().any(|place| place.start == **at));
+        self.dispatcher.plain_loops.extend(tops.map(|(label, _)| first_label + label));
         for instr in &function.body {
             let live = instr.callee().and_then(|_| across_calls.next()).unwrap_or_default();
             match moved(instr, first_variable, first_label) {
                 Instr::Call { target, callee, arguments } if self.members.contains_key(&callee) => {
                     let live = live.iter().map(|variable| first_variable + variable).collect();
                     self.call(target, callee, &arguments, &live);
-                    spans_call.values_mut().for_each(|spans| *spans = true);
-                }
-                Instr::Label(label) => {
-                    spans_call.insert(label, false);
-                    self.emit(Instr::Label(label));
-                }
-                Instr::Jump { to, condition } if spans_call.get(&to) == Some(&true) => {
-                    let (again, onward) = (self.merged.new_label(), self.merged.new_label());
-                    self.emit(Instr::Jump { to: again, condition });
-                    self.merged.body.extend([Instr::jump(onward), Instr::Label(again)]);
-                    self.go_to(to);
-                    self.emit(Instr::Label(onward));
                 }
                 Instr::Return(value) => {
                     if let Some(value) = value {
@@ -212,8 +204,8 @@ impl<'a> Merger<'a> {
     fn call(&mut self, target: Option<Var>, callee: FunctionId, arguments: &[Value], live: &Live) {
         let (places, frame_size) = self.frame_layout(live);
         let resume = self.merged.new_label();
-        let site = self.number_of(resume);
-        self.members.get_mut(&callee).expect("it is a member").sites.push((site as u32, resume));
+        let site = self.dispatcher.number_of(resume);
+        self.members.get_mut(&callee).expect("it is a member").sites.push((site, resume));
 
         self.merged.frame_size = self.merged.frame_size.max(frame_size as u32);
         let [frame, at, bits] = [Type::I64; 3].map(|of| self.merged.new_variable(of));
@@ -222,7 +214,7 @@ impl<'a> Merger<'a> {
         self.emit(Instr::compute(
             Some(frame),
             "push_frame(c, $0, $1)",
-            &[small(frame_size), small(site)],
+            &[small(frame_size), small(site as usize)],
         ));
         for &(variable, offset, of) in &places {
             self.emit(find(offset));
@@ -231,9 +223,8 @@ impl<'a> Merger<'a> {
             self.emit(Instr::compute(None, "arena_write(c, $0, $1, $2)", &operands));
         }
         self.emit(Instr::compute(Some(self.depth), "$0 + 1", &[Value::Var(self.depth)]));
-        self.enter(callee, arguments);
-
-        self.emit(Instr::Label(resume));
+        let start = self.pass(callee, arguments);
+        self.merged.body.extend([Instr::jump(start), Instr::Label(resume)]);
         self.emit(Instr::compute(Some(frame), "pop_frame(c, $0)", &[small(frame_size)]));
         for &(variable, offset, of) in &places {
             self.emit(find(offset));
@@ -263,7 +254,8 @@ impl<'a> Merger<'a> {
         (places, end.next_multiple_of(16))
     }
 
-    fn enter(&mut self, id: FunctionId, arguments: &[Value]) {
+    /// Returns where the function starts.
+    fn pass(&mut self, id: FunctionId, arguments: &[Value]) -> Label {
         // Through copies, since the arguments may be the parameters in another order.
         let copies: Vec<_> = arguments
             .iter()
@@ -279,53 +271,29 @@ impl<'a> Merger<'a> {
                 .zip(copies)
                 .map(|(parameter, copy)| Instr::copy(parameter, Value::Var(copy))),
         );
-        self.go_to(start);
-    }
-
-    fn number_of(&mut self, place: Label) -> usize {
-        self.places.iter().position(|&known| known == place).unwrap_or_else(|| {
-            self.places.push(place);
-            self.places.len() - 1
-        })
-    }
-
-    fn go_to(&mut self, place: Label) {
-        let number = small(self.number_of(place));
-        self.emit(Instr::copy(self.next, number));
-        self.emit(Instr::jump(self.dispatch.unwrap_or(place)));
-    }
-
-    /// Makes a loop of the body from `start` on.
-    fn dispatcher(&mut self, start: usize, top: Label, end: Label) {
-        let corrupt = self.merged.new_label();
-        let cases = (0..).zip(self.places.iter().copied()).collect();
-        let switch = Instr::Switch { on: Value::Var(self.next), cases, default: corrupt };
-        self.merged.body.splice(start..start, [Instr::Label(top), switch]);
-        self.emit(Instr::Label(end));
-        repeat(&mut self.merged, top, None);
-        self.merged.body.extend([Instr::Label(corrupt), Instr::Trap]);
+        start
     }
 
     fn leave(&mut self, id: FunctionId) {
         let (nested, corrupt) = (self.merged.new_label(), self.merged.new_label());
         let member = &self.members[&id];
-        let cases = member.sites.clone();
+        let (cases, next) = (member.sites.clone(), self.dispatcher.next);
         self.merged.body.extend([
             Instr::Label(member.leave),
             Instr::Jump { to: nested, condition: Some(Value::Var(self.depth)) },
             Instr::Return(Some(Value::Var(self.result))),
             Instr::Label(nested),
             Instr::compute(Some(self.depth), "$0 - 1", &[Value::Var(self.depth)]),
-            Instr::compute(Some(self.next), "site_of_frame(c)", &[]),
+            Instr::compute(Some(next), "site_of_frame(c)", &[]),
         ]);
-        match self.dispatch {
-            Some(dispatch) => self.emit(Instr::jump(dispatch)),
-            None => self.merged.body.extend([
-                Instr::Switch { on: Value::Var(self.next), cases, default: corrupt },
-                Instr::Label(corrupt),
-                Instr::Trap,
-            ]),
+        if self.dispatches {
+            return self.emit(Instr::jump(self.dispatcher.end));
         }
+        self.merged.body.extend([
+            Instr::Switch { on: Value::Var(next), cases, default: corrupt },
+            Instr::Label(corrupt),
+            Instr::Trap,
+        ]);
     }
 
     fn emit(&mut self, instr: Instr) {
