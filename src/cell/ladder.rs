@@ -5,15 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::stragglers::{STRAGGLING, Stragglers};
-use super::suspect::{Suspect, run_again};
-use crate::device::{Batch, Effort, Grade, Pending, Runner, Stop, Task};
+use crate::device::{Batch, Effort, Grade, HostRunner, Runner, Stop, Task};
 use crate::results::Timing;
 
 const FIRST_FUEL: u32 = 1 << 14;
 const FUEL_FACTOR: u32 = 4;
-/// A few milliseconds on a core, beside which starting a process is cheap. It is all that a rare
-/// case gets, and all that any gets once the cell is known to fail.
+/// A few milliseconds on a core, beside which it is cheap to start the native build.
 const IMPATIENT_FUEL: u32 = 1 << 22;
 /// About what a core does, so that a case which would time out natively cannot pass here.
 const FUEL_PER_SECOND: f64 = 2e8;
@@ -25,13 +22,25 @@ const FIRST_SLOT_WORDS: u32 = 16;
 const MOST_SLOT_WORDS: u32 = 1 << 24;
 /// When one case in this many needs more, later batches start with it.
 const COMMON: usize = 16;
+/// One thread of a GPU is a hundred times slower than a core. When fewer cases than one in this
+/// many outlast their fuel, the host runs them; when more do, later batches start with more fuel.
+const STRAGGLING: usize = 1024;
 
-/// Which cases get more than [`IMPATIENT_FUEL`].
-#[derive(Clone, Copy, PartialEq)]
+/// Whether cases get more than [`IMPATIENT_FUEL`].
+#[derive(Clone, Copy)]
 pub enum Patience {
+    /// The cell is known to fail.
     Never,
     IfCommon,
+    /// The device is under test.
     Always,
+}
+
+pub struct Suspect {
+    pub index: usize,
+    pub stop: Stop,
+    /// The output and exit status, when a retry recorded the case.
+    pub captured: Option<(Vec<u8>, u8)>,
 }
 
 pub struct Ladder {
@@ -42,8 +51,9 @@ pub struct Ladder {
     last_prepared: Effort,
     /// For the cases that the first grade cannot take.
     second_grade: Grade,
-    /// Only a GPU has them.
-    stragglers: Option<Arc<Stragglers>>,
+    pub straggler_count: u64,
+    /// For a GPU's stragglers.
+    host: Option<Arc<dyn Runner>>,
     timeout_fuel: u32,
     building_s: f64,
 }
@@ -65,16 +75,18 @@ impl Ladder {
             fuel: FIRST_FUEL.min(timeout_fuel),
             grade,
             grouped: false,
+            apart: false,
         };
         runner.prepare(effort)?;
-        let stragglers = is_gpu.then(|| Arc::new(Stragglers::new(runner.clone(), task.clone())));
+        let host = is_gpu.then(|| Arc::new(HostRunner::new(task.clone())) as _);
         Ok(Ladder {
             runner,
             task,
             effort,
             last_prepared: effort,
             second_grade,
-            stragglers,
+            straggler_count: 0,
+            host,
             timeout_fuel,
             building_s: 0.0,
         })
@@ -105,32 +117,16 @@ impl Ladder {
         std::mem::take(&mut self.building_s)
     }
 
-    pub fn start(&self, batch: &Arc<Batch>, effort: Effort) -> Result<Pending> {
-        let pending = self.runner.clone().start(batch.clone(), effort)?;
-        let fuel = IMPATIENT_FUEL.min(self.timeout_fuel);
-        let expects_some = self.straggler_count() > 0 && effort.fuel < fuel && !self.task.recording;
-        Ok(match self.stragglers.clone().filter(|_| expects_some) {
-            Some(stragglers) => {
-                stragglers.attend(batch.clone(), Effort { fuel, ..effort }, pending)
-            }
-            None => pending,
-        })
-    }
-
-    pub fn straggler_count(&self) -> u64 {
-        self.stragglers.as_ref().map_or(0, |stragglers| stragglers.count())
-    }
-
     pub fn is_interpreted(&self) -> bool {
         self.effort.grade == Grade::Interpreted
     }
 
     pub fn add_timing(&self, timing: &mut Timing) {
         self.runner.add_timing(timing);
-        if let Some(stragglers) = &self.stragglers {
+        if let Some(host) = &self.host {
             // Its time at work has been noted as the GPU's.
             let mut own = Timing::default();
-            stragglers.host.add_timing(&mut own);
+            host.add_timing(&mut own);
             timing.compile_s += own.compile_s;
         }
     }
@@ -145,16 +141,18 @@ impl Ladder {
         patience: Patience,
     ) -> Result<()> {
         let mut climbing: Vec<_> = suspects.iter_mut().collect();
-        let (mut runner, mut helper) = (self.runner.clone(), None);
+        let (mut runner, mut is_helping) = (self.runner.clone(), false);
         let count =
             |suspects: &[&mut Suspect], stop| suspects.iter().filter(|it| it.stop == stop).count();
         let is_common = |stop, count: usize| {
             count * if stop == Stop::OutOfFuel { STRAGGLING } else { COMMON } > population
         };
         loop {
-            let patient = patience == Patience::Always
-                || (patience == Patience::IfCommon
-                    && count(&climbing, Stop::OutOfFuel) * COMMON > population);
+            let patient = match patience {
+                Patience::Never => false,
+                Patience::IfCommon => count(&climbing, Stop::OutOfFuel) * COMMON > population,
+                Patience::Always => true,
+            };
             climbing.retain(|suspect| self.can_help(&*runner, suspect.stop, effort, patient));
             if climbing.is_empty() {
                 return Ok(());
@@ -164,23 +162,25 @@ impl Ladder {
             if runner.capacity().is_gpu
                 && out_of_fuel == climbing.len()
                 && !is_common(Stop::OutOfFuel, out_of_fuel)
-                && let Some(stragglers) = self.stragglers.clone()
-                && self.prepare(&stragglers.host, effort).is_ok()
+                && let Some(host) =
+                    self.host.clone().filter(|host| self.prepare(host, effort).is_ok())
             {
-                (runner, helper) = (stragglers.host.clone(), Some(stragglers));
+                (runner, is_helping) = (host, true);
             }
-            let fuel_factor = if helper.is_some() { STRAGGLER_FUEL_FACTOR } else { FUEL_FACTOR };
+            let fuel_factor = if is_helping { STRAGGLER_FUEL_FACTOR } else { FUEL_FACTOR };
             for (stop, _) in before.into_iter().filter(|&(_, count)| count > 0) {
                 effort = self.raised(&*runner, effort, stop, fuel_factor);
             }
             if self.prepare(&runner, effort).is_err() {
                 return Ok(());
             }
-            if let Some(helper) = &helper {
-                helper.run(batch, effort, &mut climbing)?;
+            let started = Instant::now();
+            self.run(&runner, batch, effort, &mut climbing)?;
+            if is_helping {
+                self.runner.note_help(started..Instant::now());
+                self.straggler_count += count(&climbing, Stop::Passed) as u64;
                 continue;
             }
-            run_again(&runner, &self.task, batch, effort, &mut climbing)?;
             for (stop, before) in before {
                 if is_common(stop, before.saturating_sub(count(&climbing, stop))) {
                     self.adopt(effort, stop);
@@ -226,10 +226,8 @@ impl Ladder {
             _ => {}
         }
         let is_beyond_grade = match effort.grade {
-            Grade::Tuned => {
-                stop == Stop::Faulted
-                    || (stop == Stop::OutgrewArena && runner.tunes_for_one_arena())
-            }
+            Grade::Tuned if stop == Stop::OutgrewArena => runner.tunes_for_one_arena(),
+            Grade::Tuned => stop == Stop::Faulted,
             Grade::General => false,
             Grade::Interpreted => {
                 stop == Stop::OutOfFuel && effort.fuel >= self.max_fuel(runner, effort)
@@ -239,6 +237,7 @@ impl Ladder {
             effort.grade = self.second_grade;
         }
         if stop == Stop::OutOfFuel {
+            effort.apart = true;
             effort.fuel =
                 effort.fuel.saturating_mul(fuel_factor).min(self.max_fuel(runner, effort));
         }
@@ -257,6 +256,30 @@ impl Ladder {
             Stop::OutOfFuel => first.fuel = first.fuel.max(effort.fuel),
             _ => first.grade = effort.grade,
         }
+    }
+
+    fn run(
+        &self,
+        runner: &Arc<dyn Runner>,
+        batch: &Batch,
+        effort: Effort,
+        suspects: &mut [&mut Suspect],
+    ) -> Result<()> {
+        let fitting = runner.capacity().batch_bytes / 4 / self.task.slot_words(effort).max(1);
+        for suspects in suspects.chunks_mut(fitting.max(1)) {
+            let picked = batch.picked(suspects.iter().map(|suspect| suspect.index));
+            let findings = runner.clone().start(Arc::new(picked), effort)?()?;
+            let mut stops = findings.suspects.iter().peekable();
+            for (position, suspect) in suspects.iter_mut().enumerate() {
+                suspect.stop =
+                    stops.next_if(|stop| stop.0 == position).map_or(Stop::Passed, |stop| stop.1);
+                if suspect.stop == Stop::Passed && self.task.recording {
+                    let (stdout, exit) = findings.captured.get(position);
+                    suspect.captured = Some((stdout.to_vec(), exit));
+                }
+            }
+        }
+        Ok(())
     }
 }
 

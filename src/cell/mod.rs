@@ -25,8 +25,6 @@ mod sample;
 mod sessions;
 mod setup;
 mod spec;
-mod stragglers;
-mod suspect;
 mod tally;
 mod worker;
 

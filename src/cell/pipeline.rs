@@ -9,9 +9,8 @@ use anyhow::{Result, ensure};
 use super::arbiter::Arbiter;
 use super::builds::Sources;
 use super::feed::Feed;
-use super::ladder::{Ladder, Patience};
+use super::ladder::{Ladder, Patience, Suspect};
 use super::placement::{Advice, Placement};
-use super::suspect::Suspect;
 use super::{Cell, DeviceChoice, Progress, Size};
 use crate::cases::ReadOptions;
 use crate::device::{Batch, Captured, Effort, Pending, Stop};
@@ -179,7 +178,8 @@ impl<'a> Pipeline<'a> {
             let (batch, effort) = (Arc::new(batch), ladder.prepared_effort());
             let grouped = batch.count() >= FEWEST_GROUPED
                 && self.pace.is_some_and(|pace| pace < FASTEST_GROUPED);
-            let pending = ladder.start(&batch, Effort { grouped, ..effort })?;
+            let pending =
+                ladder.runner.clone().start(batch.clone(), Effort { grouped, ..effort })?;
             self.in_flight.push_back((batch, effort, pending));
         }
         let Some((batch, effort, pending)) = self.in_flight.pop_front() else { return Ok(None) };
@@ -209,7 +209,8 @@ impl<'a> Pipeline<'a> {
             .as_ref()
             .map_or(usize::MAX, |ladder| ladder.runner.capacity().width * 4);
         let next = round.suspects[round.handed_on..].iter().take(width);
-        let mut suspects: Vec<_> = next.copied().map(Suspect::new).collect();
+        let mut suspects: Vec<_> =
+            next.map(|&(index, stop)| Suspect { index, stop, captured: None }).collect();
         if suspects.is_empty() {
             return Ok(None);
         }

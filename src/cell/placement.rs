@@ -151,7 +151,7 @@ impl Placement {
             let shares = shares.iter().map(|(info, cases)| format!("{cases} on {}", info.kind));
             notes.push(format!("auto shared the cases: {}", Vec::from_iter(shares).join(", ")));
         }
-        let count: u64 = self.ladders().map(Ladder::straggler_count).sum();
+        let count: u64 = self.ladders().map(|ladder| ladder.straggler_count).sum();
         notes.extend((count > 0).then(|| {
             format!(
                 "{count} of the longest cases ran on host, as the GPU would have waited for them"

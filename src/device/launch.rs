@@ -55,6 +55,8 @@ pub struct Effort {
     pub grade: Grade,
     /// First sort the cases, so that similar ones run side by side.
     pub grouped: bool,
+    /// The cases are long, and would hold each other up in a warp. As few as possible share one.
+    pub apart: bool,
 }
 
 /// Everything about a cell that stays the same from launch to launch.
@@ -92,6 +94,7 @@ pub(super) struct Launch {
     pub shared_files_size: u32,
     pub thread_count: u32,
     pub is_ordered: u32,
+    pub spacing_shift: u32,
 }
 
 impl Task {

@@ -24,7 +24,7 @@ pub use crate::cases::Grade;
 use crate::results::{DeviceInfo, Timing};
 
 /// Waits for a batch that has been started.
-pub type Pending = Box<dyn FnOnce() -> Result<Findings> + Send>;
+pub type Pending = Box<dyn FnOnce() -> Result<Findings>>;
 
 pub trait Runner: Send + Sync {
     fn info(&self) -> DeviceInfo;

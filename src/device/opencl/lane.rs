@@ -189,7 +189,8 @@ impl Lane {
             self.slab.buffer.get(),
             self.order.buffer.get()
         );
-        self.enqueue(&kernel, grid.launch.thread_count as usize, grid.work_group)
+        let threads = grid.launch.thread_count << grid.launch.spacing_shift;
+        self.enqueue(&kernel, threads as usize, grid.work_group)
     }
 
     fn enqueue(&mut self, kernel: &Kernel, threads: usize, work_group: usize) -> Result<()> {
@@ -212,10 +213,6 @@ impl Lane {
         }?;
         self.events.push((Activity::Download, Arc::new(event)));
         Ok(self.queue.flush()?)
-    }
-
-    pub fn wait(&self) -> Result<()> {
-        self.queue.finish().context("the device failed")
     }
 
     /// `recorded_slot_words` is given when the slots are the result.

@@ -146,15 +146,18 @@ impl OpenClRunner {
         1 << limit.min(found.memory / 8).min(found.max_allocation).ilog2()
     }
 
-    fn grid(&self, launch: Launch, build: Build) -> Grid {
+    fn grid(&self, launch: Launch, build: Build, effort: Effort) -> Grid {
         let mut threads = self.thread_count().min(launch.count as usize);
         let mut slab_bytes = 0;
         if let Build::Program { private_arena_size: None, .. } = build {
             threads = threads.min(self.slab_limit() / launch.arena_size as usize);
             slab_bytes = threads.next_multiple_of(self.lanes()) * launch.arena_size as usize;
         }
+        // At half of what a unit can hold, the threads have the registers to run all at once.
+        let room = if effort.apart { self.thread_count() / 2 / threads } else { 0 };
+        let spacing_shift = room.clamp(1, self.lanes()).ilog2();
         Grid {
-            launch: Launch { thread_count: threads as u32, ..launch },
+            launch: Launch { thread_count: threads as u32, spacing_shift, ..launch },
             work_group: self.work_group,
             slab_bytes,
         }
@@ -201,7 +204,7 @@ impl OpenClRunner {
                 ..self.task.launch(pass, effort)
             };
             let build = self.build_for(position, pass, effort);
-            lane.run(context, program(build)?, image, self.grid(launch, build))?;
+            lane.run(context, program(build)?, image, self.grid(launch, build, effort))?;
         }
         lane.submit()
     }
@@ -272,8 +275,6 @@ impl Runner for OpenClRunner {
         self.enqueue(&mut lane, &batch, effort)?;
         Ok(Box::new(move || {
             let recorded = self.task.recording.then(|| self.task.slot_words(effort));
-            // Before the lock is taken, since other batches are started meanwhile.
-            lane.wait()?;
             let findings = lane.finish(batch.count(), recorded, &mut self.progress().timeline)?;
             self.session.return_lane(lane);
             Ok(findings)

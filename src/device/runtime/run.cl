@@ -4,8 +4,8 @@ __kernel void run_cases(Launch launch, __global const u8 *restrict image,
                         __global u32 *restrict records, __global u32 *restrict slots,
                         __global u8 *restrict verdicts, __global u32 *counters,
                         __global u8 *restrict slab, __global const u32 *restrict order) {
-    u32 thread = get_global_id(0);
-    if (thread >= launch.thread_count)
+    u32 thread = get_global_id(0) >> launch.spacing_shift;
+    if (thread >= launch.thread_count || thread << launch.spacing_shift != get_global_id(0))
         return;
 #ifdef FIXED_ARENA_SIZE
     u64 units[FIXED_ARENA_SIZE / 8];

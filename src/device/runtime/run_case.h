@@ -16,7 +16,8 @@ typedef struct {
     u32 default_exit;
     u32 shared_files_size;
     u32 thread_count;
-    u32 is_ordered; /* the cases are taken in the order of `group.cl` */
+    u32 is_ordered;    /* the cases are taken in the order of `group.cl` */
+    u32 spacing_shift; /* only one thread in two to this power works */
 } Launch;
 
 INLINE void begin_launch(Case *c, const Launch *launch, ARENA_SPACE u8 *arena,
