@@ -111,6 +111,10 @@ impl Block {
         Block { first, words, starts, ..Block::default() }
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.words.shrink_to_fit();
+    }
+
     /// The bytes that the records take.
     pub fn size(&self) -> usize {
         4 * self.words.len()

@@ -193,6 +193,7 @@ impl<'a> Window<'a> {
             lines += if step.spans_lines { self.count_lines(position..next) } else { 1 };
             position = next;
         }
+        block.shrink_to_fit();
         Piece { bytes: start..position, lines, block, error }
     }
 }

@@ -89,14 +89,15 @@ impl Session {
             fs::write(folder.join("program.bin"), binaries.concat())?;
             Ok(Vec::new())
         })?;
-        let from_binary = |binary: &[u8]| {
-            Program::create_and_build_from_binary(&self.context, &[binary], &options)
-        };
-        let binary = fs::read(folder.join("program.bin"))?;
-        if *is_nvidia {
-            return from_binary(&ptx::with_distinct_comparisons(&binary))
-                .map_err(|log| anyhow!("the driver refused its own assembly: {log}"));
+        if let Some(program) = built.filter(|_| !is_nvidia) {
+            return Ok(program);
         }
-        built.map_or_else(|| from_binary(&binary).or_else(|_| from_source()), Ok)
+        let load = |binary: Vec<u8>| {
+            let binary = if *is_nvidia { ptx::with_distinct_comparisons(&binary) } else { binary };
+            Program::create_and_build_from_binary(&self.context, &[&binary], &options)
+                .map_err(|log| anyhow!("the driver refused its own build: {log}"))
+        };
+        load(fs::read(folder.join("program.bin"))?)
+            .or_else(|_| load(from_source()?.get_binaries()?.concat()))
     }
 }
