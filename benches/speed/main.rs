@@ -28,7 +28,7 @@ struct Options {
     /// The binary to measure
     #[arg(long, default_value = env!("CARGO_BIN_EXE_gpubench"))]
     gpubench: PathBuf,
-    /// Folders of test-expressions/benchmarks [default: all ten]
+    /// Folders of test-expressions/benchmarks, or of test-expressions/untuned [default: all]
     #[arg(long, value_delimiter = ',')]
     programs: Vec<String>,
     /// The devices to measure; a mode that needs one takes the last

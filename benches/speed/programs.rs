@@ -1,6 +1,6 @@
 //! The ten programs against the in-process baseline.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use crate::runner::Bench;
@@ -26,8 +26,10 @@ const HOST_SHARE: u64 = 10;
 type Ratios<'a> = Vec<(&'a str, f64)>;
 
 pub fn measure(bench: &Bench) -> Result<()> {
-    let subjects: Vec<_> = chosen(bench)?
+    let chosen = bench.chosen(&PROGRAMS.map(|(name, _)| name))?;
+    let subjects: Vec<_> = PROGRAMS
         .into_par_iter()
+        .filter(|(name, _)| chosen.contains(name))
         .map(|(name, count)| Ok((build_and_warm(bench, name)?, bench.scaled(count))))
         .collect::<Result<_>>()?;
 
@@ -60,15 +62,6 @@ pub fn measure(bench: &Bench) -> Result<()> {
     }
     ensure!(all_ran, "some programs failed, and the summary leaves them out");
     Ok(())
-}
-
-fn chosen(bench: &Bench) -> Result<Vec<(&'static str, u64)>> {
-    let wanted = &bench.options.programs;
-    if let Some(unknown) = wanted.iter().find(|w| PROGRAMS.iter().all(|(name, _)| name != w)) {
-        bail!("no program `{unknown}`; there are {}", PROGRAMS.map(|(name, _)| name).join(", "));
-    }
-    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|w| w == name);
-    Ok(PROGRAMS.into_iter().filter(|(name, _)| is_wanted(name)).collect())
 }
 
 fn build_and_warm<'a>(bench: &'a Bench, name: &'a str) -> Result<Subject<'a>> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gpubench::results::{CaseCounts, DeviceInfo, Timing};
 use serde::Deserialize;
 use serde_json::Value;
@@ -45,6 +45,16 @@ impl Bench {
 
     pub fn scaled(&self, count: u64) -> u64 {
         ((count as f64 * self.options.scale) as u64).max(1)
+    }
+
+    /// Those of a mode's programs that `--programs` names, or else all.
+    pub fn chosen(&self, programs: &[&'static str]) -> Result<Vec<&'static str>> {
+        let wanted = &self.options.programs;
+        if let Some(unknown) = wanted.iter().find(|name| !programs.contains(&name.as_str())) {
+            bail!("no program `{unknown}`; there are {}", programs.join(", "));
+        }
+        let is_wanted = |name: &&str| wanted.is_empty() || wanted.iter().any(|it| it == name);
+        Ok(programs.iter().copied().filter(is_wanted).collect())
     }
 
     pub fn device(&self) -> &str {

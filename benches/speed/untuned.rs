@@ -11,10 +11,12 @@ use crate::runner::{Bench, in_repository, timed};
 const PROGRAMS: [&str; 3] = ["compare", "sudoku", "almanac"];
 const FEW_CASES: u64 = 100;
 const MANY_CASES: u64 = 2_000_000;
+/// A few puzzles of `sudoku` take longer than the default.
+const TIMEOUT_S: u64 = 600;
 
 pub fn measure(bench: &Bench) -> Result<()> {
     println!("Whole process in seconds: the first time, and again");
-    for name in PROGRAMS {
+    for name in bench.chosen(&PROGRAMS)? {
         let folder = in_repository(Path::new("test-expressions/untuned").join(name))?;
         let source = folder.join(name).with_extension("c");
         let in_process = bench.folder.join(format!("{name}-loop"));
@@ -39,8 +41,7 @@ struct Program<'a> {
 impl Program<'_> {
     fn measure(&self, count: u64, more_devices: &[&str]) -> Result<()> {
         let bench = self.bench;
-        let expression =
-            json!({"build": {"files": [self.source]}, "run": {"cases": {"file": "cases.jsonl"}}});
+        let expression = json!({"build": {"files": [self.source]}, "run": {"cases": {"file": "cases.jsonl", "timeout": TIMEOUT_S}}});
         let mut suite = bench.suite(&format!("{}-{count}", self.name), expression)?;
         let cases = suite.cases_file.insert(suite.folder.join("cases.jsonl")).clone();
         self.run_in_process("jsonl", count, &cases)?;
@@ -79,6 +80,7 @@ impl Program<'_> {
         let scratch = tempfile::tempdir_in(&self.bench.folder)?;
         let mut command = self.bench.gpubench();
         command.arg("record").arg(self.source).arg("--cases").arg(cases);
+        command.args(["--timeout", &TIMEOUT_S.to_string()]);
         Ok(timed(
             command.args(["--device", device, "-o"]).arg(scratch.path().join("recorded.jsonl")),
         )?

@@ -11,7 +11,7 @@ use super::builds::Sources;
 use super::feed::Feed;
 use super::ladder::{Ladder, Patience, Suspect};
 use super::placement::{Advice, Placement};
-use super::{Cell, DeviceChoice, Progress, Size};
+use super::{Cell, DeviceChoice, Progress, Size, heap};
 use crate::cases::ReadOptions;
 use crate::device::{Batch, Captured, Effort, Pending, Stop};
 
@@ -73,6 +73,8 @@ impl<'a> Pipeline<'a> {
         };
         let feed = Feed::open(&cell.subject.cases, options)?;
         let placement = Placement::choose(cell, sources, &feed, recording)?;
+        // A driver's compiler leaves hundreds of megabytes behind.
+        heap::release_freed_blocks();
         Ok(Pipeline {
             placement,
             feed,

@@ -71,3 +71,8 @@ fn report(error: &anyhow::Error) -> u8 {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
+
+fn time_limit(text: &str) -> anyhow::Result<f64> {
+    let seconds = text.parse().ok().filter(|&it| it > 0.0 && it <= 1e9);
+    seconds.ok_or_else(|| anyhow::anyhow!("expected a number above 0, and at most 1e9"))
+}

@@ -63,6 +63,14 @@ fn record_replaces_a_file_only_when_forced() {
 }
 
 #[test]
+fn record_gives_a_case_the_time_that_is_asked() {
+    let sandbox = suite(&program("for (volatile int ever = 1; ever;);"), "{}", "{}");
+    sandbox.write("suite/inputs.txt", "1\n");
+    let output = record(&sandbox, &["--timeout", "0.2"]);
+    assert!(printed(&output).contains("case 1 did not end within 0.2 s"), "{}", printed(&output));
+}
+
+#[test]
 fn record_writes_through_a_link_and_to_a_stream() {
     let sandbox = suite(&program("return n;"), "{}", "{}");
     sandbox.write("suite/inputs.txt", "7\n").write("real.jsonl", "old");

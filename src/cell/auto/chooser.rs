@@ -26,6 +26,8 @@ const CLEARLY: f64 = 4.0;
 /// The most that a cell waits for the sake of later runs, as a share of its time limit and in all.
 const MOST_PATIENCE: f64 = 0.1;
 const LONGEST_PATIENCE_S: f64 = 60.0;
+/// A build that is given up is lost, so one that is under way gets this many times its patience.
+const PERSEVERANCE: f64 = 4.0;
 
 type Prepared = (Tier, Result<Ladder>);
 
@@ -33,6 +35,7 @@ pub struct Chooser {
     setup: Arc<Setup>,
     gpu: DeviceChoice,
     situation: Situation,
+    longest_wait_s: f64,
     started: Instant,
     meters: PerTier<Meter>,
     asked_at: PerTier<Option<Instant>>,
@@ -47,13 +50,15 @@ pub struct Chooser {
 impl Chooser {
     pub fn new(cell: &Cell, setup: Arc<Setup>) -> Result<Self> {
         let mut situation = first_situation(&cell.subject, &setup.experience, setup.case_count);
+        let longest_wait_s = LONGEST_PATIENCE_S.min(cell.time_limit_s * MOST_PATIENCE);
         for Prospect { patience_s, .. } in &mut situation.prospects.0 {
-            *patience_s = patience_s.min(cell.time_limit_s * MOST_PATIENCE).min(LONGEST_PATIENCE_S);
+            *patience_s = patience_s.min(longest_wait_s);
         }
         let mut chooser = Chooser {
             gpu: gpu_choice().context(GPU_VARIABLE).map_err(BadInput)?,
             situation,
             setup,
+            longest_wait_s,
             started: Instant::now(),
             meters: PerTier::default(),
             asked_at: PerTier::default(),
@@ -114,14 +119,19 @@ impl Chooser {
         decision.run_on
     }
 
-    /// Lets a GPU's build end if earlier runs have earned it the wait, and tells later runs what
+    /// Lets the builds end that earlier runs have earned the wait for, and tells later runs what
     /// the builds that this one did without would have gained.
     pub fn finish(&mut self) {
-        let Prospect { readiness, patience_s, .. } = self.situation.prospects[Tier::Gpu];
-        if matches!(readiness, Readiness::Preparing { .. })
-            && let Ok(prepared) = self.prepared.1.recv_timeout(Duration::from_secs_f64(patience_s))
-        {
-            self.receive(prepared);
+        let started = Instant::now();
+        for tier in Tier::DEVICES {
+            let patience_s = self.situation.prospects[tier].patience_s * PERSEVERANCE;
+            let deadline = started + Duration::from_secs_f64(patience_s.min(self.longest_wait_s));
+            while matches!(self.situation.prospects[tier].readiness, Readiness::Preparing { .. })
+                && let Ok(prepared) =
+                    self.prepared.1.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            {
+                self.receive(prepared);
+            }
         }
         self.update(self.cases_run.0.iter().sum());
         for tier in Tier::DEVICES {

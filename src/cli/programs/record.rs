@@ -13,7 +13,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use super::Sources;
 use crate::cases::CasesSpec;
 use crate::cell::{self, Cell, DeviceChoice, Limit, Progress, Recorded, Size, Subject, Validation};
-use crate::cli::TESTS_FAILED;
+use crate::cli::{TESTS_FAILED, time_limit};
 use crate::files::{ResultFile, Scratch};
 use crate::results::CaseFailure;
 use crate::text::printable;
@@ -33,6 +33,9 @@ pub struct Record {
     /// How many cases that ran on a device are also run natively, or `all`
     #[arg(long, value_name = "N", default_value = "64")]
     audit: Limit,
+    /// The time that one native case may take [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = time_limit)]
+    timeout: Option<f64>,
     /// The cases file to write
     #[arg(short, long, value_name = "OUT.jsonl")]
     output: PathBuf,
@@ -93,7 +96,7 @@ impl Record {
             program: self.sources.program()?,
             reference: None,
             function: None,
-            cases: CasesSpec::from_file(&self.cases),
+            cases: CasesSpec { timeout: self.timeout, ..CasesSpec::from_file(&self.cases) },
             validation: Validation { audit: self.audit, ..Validation::default() },
             build_dir: build_dir.to_owned(),
         };

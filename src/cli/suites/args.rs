@@ -58,7 +58,7 @@ pub struct RunArgs {
     #[arg(short, long, value_name = "N", help_heading = RUNNING)]
     pub jobs: Option<NonZeroUsize>,
     /// The time limit of jobs that set none
-    #[arg(long, value_name = "SECONDS", default_value = "3600", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "3600", value_parser = crate::cli::time_limit)]
     #[arg(help_heading = RUNNING)]
     pub timeout: f64,
     /// Try a failing test up to N more times, and mark it flaky if it then passes
@@ -148,9 +148,4 @@ fn setting(text: &str) -> Result<(String, Vec<CriterionValue>)> {
         }
     }
     Ok((name.to_owned(), values))
-}
-
-fn seconds(text: &str) -> Result<f64> {
-    let seconds = text.parse().ok().filter(|&it| it > 0.0 && it <= 1e9);
-    seconds.context("expected a number above 0, and at most 1e9")
 }

@@ -25,6 +25,8 @@ use crate::translate::Form;
 
 /// The threads that one compute unit of a GPU can hold.
 const GPU_THREADS_PER_UNIT: usize = 2048;
+/// The threads whose warps run on one unit without slowing each other.
+const GPU_UNHINDERED_THREADS: usize = 256;
 const GPU_LANES: usize = 32;
 const GPU_WORK_GROUP: usize = 128;
 /// Drivers reserve a private array for every thread that could be resident.
@@ -153,8 +155,8 @@ impl OpenClRunner {
             threads = threads.min(self.slab_limit() / launch.arena_size as usize);
             slab_bytes = threads.next_multiple_of(self.lanes()) * launch.arena_size as usize;
         }
-        // At half of what a unit can hold, the threads have the registers to run all at once.
-        let room = if effort.apart { self.thread_count() / 2 / threads } else { 0 };
+        let unhindered = self.session.found.compute_units * GPU_UNHINDERED_THREADS;
+        let room = if effort.apart { unhindered / threads } else { 0 };
         let spacing_shift = room.clamp(1, self.lanes()).ilog2();
         Grid {
             launch: Launch { thread_count: threads as u32, spacing_shift, ..launch },
