@@ -23,4 +23,4 @@ pub use object::ListedCase;
 pub use part::{Bookmark, Part};
 pub use reader::{ReadOptions, Reader, Source};
 pub use recorded::write_recorded;
-pub use spec::{CasesSpec, Grade};
+pub use spec::{CasesSpec, DEFAULT_TIMEOUT, Grade};

@@ -12,7 +12,7 @@ use super::forms::FileKind;
 use super::partecl::ParteclSpec;
 use super::{GenerateSpec, ListedCase, Part, ReadOptions, Source, files, folder};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_TIMEOUT_S: f64 = 1e9;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use crate::cases::DEFAULT_TIMEOUT;
 use crate::device::{Batch, Effort, Grade, HostRunner, Runner, Stop, Task};
 use crate::results::Timing;
 
@@ -55,6 +56,8 @@ pub struct Ladder {
     /// For a GPU's stragglers.
     host: Option<Arc<dyn Runner>>,
     timeout_fuel: u32,
+    /// How many times the usual limit on a kernel's length the suite allows.
+    leeway: u32,
     building_s: f64,
 }
 
@@ -64,10 +67,14 @@ impl Ladder {
         runner: Arc<dyn Runner>,
         task: Arc<Task>,
         timeout: Duration,
+        is_under_test: bool,
         case_count: u64,
     ) -> Result<Self> {
         let is_gpu = runner.capacity().is_gpu;
-        let timeout_fuel = (timeout.as_secs_f64() * FUEL_PER_SECOND) as u32;
+        // Devices count fuel down in a signed word.
+        let timeout_fuel = (timeout.as_secs_f64() * FUEL_PER_SECOND) as i32 as u32;
+        let leeway =
+            if is_under_test { timeout.div_duration_f64(DEFAULT_TIMEOUT) as u32 } else { 1 };
         let [grade, second_grade] = runner.grades(case_count)?;
         let effort = Effort {
             doublings: 0,
@@ -88,6 +95,7 @@ impl Ladder {
             straggler_count: 0,
             host,
             timeout_fuel,
+            leeway: leeway.max(1),
             building_s: 0.0,
         })
     }
@@ -196,7 +204,7 @@ impl Ladder {
             Grade::General if capacity.is_gpu => GENERAL_BUILD_SLOWNESS,
             _ => 1,
         };
-        (capacity.max_fuel / slowness).min(self.timeout_fuel)
+        (capacity.max_fuel / slowness).saturating_mul(self.leeway).min(self.timeout_fuel)
     }
 
     fn can_help(&self, runner: &dyn Runner, stop: Stop, effort: Effort, patient: bool) -> bool {

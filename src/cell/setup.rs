@@ -34,6 +34,7 @@ pub struct Setup {
     generator: Option<Arc<Generator>>,
     work_group: Option<usize>,
     timeout: Duration,
+    is_strict: bool,
     /// Of what no ladder accounts for.
     timing: Mutex<Timing>,
 }
@@ -63,6 +64,7 @@ impl Setup {
                 Size::Fixed(size) => Some(size as usize),
             },
             timeout: subject.cases.timeout(),
+            is_strict: subject.validation.strict_device,
             timing: Mutex::default(),
         })
     }
@@ -148,6 +150,6 @@ impl Setup {
     fn ladder(&self, runner: Arc<dyn Runner>) -> Result<Ladder> {
         let task = self.task()?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(BUILD_THREADS).build()?;
-        threads.install(|| Ladder::new(runner, task, self.timeout, self.case_count))
+        threads.install(|| Ladder::new(runner, task, self.timeout, self.is_strict, self.case_count))
     }
 }

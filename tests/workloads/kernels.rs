@@ -99,6 +99,8 @@ fn rates_give_each_kernel_an_equal_share_of_the_time() {
 
     let too_long = arguments.replace("mc", "seq --lines 100000");
     assert_refused(&sandbox, &format!("{too_long} --seconds 0.01"), "cannot share 0.01 s");
+    let few_batches = arguments.replace("mc", "seq --lines 60000");
+    assert_refused(&sandbox, &format!("{few_batches} --seconds 4"), "cannot share 4 s");
     let other_mix = arguments.replace("B11601", "B11602");
     assert_refused(&sandbox, &format!("{other_mix} --seconds 4"), "the rates lack B11602");
     assert_eq!(sandbox.read("w/sizes.h"), sizes);

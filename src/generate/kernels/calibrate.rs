@@ -19,8 +19,9 @@ use crate::files::Scratch;
 use crate::generate::random::Random;
 use crate::results::{Better, Metric, Phase, RunInfo, State, TestResult};
 
-/// Long enough for the start of a process or a launch not to matter.
-const SAMPLE_S: f64 = 0.05;
+/// Long enough for a launch, and for the start of a process, not to matter.
+const DEVICE_SAMPLE_S: f64 = 0.05;
+const NATIVE_SAMPLE_S: f64 = 0.12;
 /// A device starts a long case afresh with more fuel. Only the first of many batches pays for that.
 const BATCHES: u64 = 8;
 const SAMPLES: usize = 3;
@@ -164,13 +165,14 @@ impl Trial<'_> {
         self.last = result.with_context(|| format!("kernel {code} did not run"))?.clone();
         let seconds = match &self.last.timing {
             Some(timing) if timing.busy_s > 0.0 => timing.busy_s,
-            Some(t) => self.last.time_s - t.open_s - t.translate_s - t.compile_s,
+            Some(timing) => timing.native_s,
             None => self.last.time_s,
         };
-        if seconds >= SAMPLE_S / 2.0 {
+        let sample_s = if conditions.has_batches() { DEVICE_SAMPLE_S } else { NATIVE_SAMPLE_S };
+        if seconds >= sample_s / 2.0 {
             self.rates.push(self.cycles as f64 * cases_per_sample(conditions) as f64 / seconds);
         }
-        let growth = (SAMPLE_S / seconds.max(1e-9)).min(MOST_GROWTH);
+        let growth = (sample_s / seconds.max(1e-9)).min(MOST_GROWTH);
         self.cycles = (self.cycles as f64 * growth).ceil().min(1e15) as u64;
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::library::Kernel;
 use super::mix::Mix;
@@ -19,8 +19,11 @@ const KERNEL_H: &str = include_str!("../../../templates/generate/kernel.h");
 const NOMINAL_SITE_S: f64 = 30e-6;
 /// Rounding to whole cycles may take this much of the 20% that a run time may be out by.
 const ROUNDING_ALLOWED: f64 = 0.1;
-/// A device hands a much longer case to the native build, so a long run is many batches of cases.
-const LONGEST_CASE_S: f64 = 0.25;
+/// On a device a run is many batches of short cases, because finding the fuel that they need
+/// costs about one batch. With fewer than the last of these, long cases are refused.
+const SHORT_CASE_S: f64 = 0.25;
+const USUAL_BATCHES: u64 = 16;
+const FEWEST_BATCHES: u64 = 8;
 /// More are generated, and judged by their exit status alone.
 const MOST_LISTED_CASES: u64 = 100_000;
 
@@ -94,24 +97,37 @@ fn share_out_time(options: &Options, sites: &[BTreeMap<u64, u64>], total: u64) -
     let least_case_s = least_site_s.fold(0.0, f64::max) * total as f64;
 
     let seconds = options.seconds.unwrap_or(NOMINAL_SITE_S * total as f64);
-    let batches = if options.conditions.has_batches() {
-        (seconds / LONGEST_CASE_S).ceil().min((seconds / least_case_s).floor()).max(1.0)
-    } else {
-        1.0
+    let pace_of = |batches: u64| {
+        let site_s = seconds / batches as f64 / total as f64;
+        let cycles: Vec<_> =
+            rates.iter().map(|rate| ((rate * site_s).round() as u64).max(1)).collect();
+        let time_of = |(kernel, visits, count): (usize, u64, u64)| {
+            (cycles[kernel].div_ceil(visits) * visits) as f64 * count as f64 / rates[kernel]
+        };
+        let expected_s = batches as f64 * visited().map(time_of).sum::<f64>();
+        Pace { cycles, batches, expected_s }
     };
-    let site_s = seconds / batches / total as f64;
-    let cycles: Vec<_> = rates.iter().map(|rate| ((rate * site_s).round() as u64).max(1)).collect();
-    let time_of = |(kernel, visits, count): (usize, u64, u64)| {
-        (cycles[kernel].div_ceil(visits) * visits) as f64 * count as f64 / rates[kernel]
+    if options.seconds.is_none() {
+        return Ok(pace_of(1));
+    }
+    let for_short_cases = (seconds / SHORT_CASE_S).ceil() as u64;
+    let (fewest, most, advised) = match options.conditions.has_batches() {
+        true => (
+            for_short_cases.min(FEWEST_BATCHES),
+            for_short_cases.max(USUAL_BATCHES),
+            FEWEST_BATCHES,
+        ),
+        false => (1, 1, 1),
     };
-    let expected_s = batches * visited().map(time_of).sum::<f64>();
-    ensure!(
-        options.seconds.is_none() || (expected_s / seconds - 1.0).abs() <= ROUNDING_ALLOWED,
-        "{total} kernels cannot share {seconds} s: in whole cycles they take {expected_s:.3} s; \
-         ask for fewer lines, less memory, or about {:.2} s or more",
-        2.0 * least_case_s
-    );
-    Ok(Pace { cycles, batches: batches as u64, expected_s })
+    let is_close = |pace: &Pace| (pace.expected_s / seconds - 1.0).abs() <= ROUNDING_ALLOWED;
+    (fewest..=most).rev().map(pace_of).find(is_close).with_context(|| {
+        format!(
+            "{total} kernels cannot share {seconds} s: in whole cycles they take {:.3} s; \
+             ask for fewer lines, less memory, or about {:.2} s or more",
+            pace_of(fewest).expected_s,
+            2.0 * least_case_s * advised as f64
+        )
+    })
 }
 
 /// The cycles that each case completes in a second.
