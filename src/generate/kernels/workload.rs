@@ -19,6 +19,8 @@ const KERNEL_H: &str = include_str!("../../../templates/generate/kernel.h");
 const NOMINAL_SITE_S: f64 = 30e-6;
 /// Rounding to whole cycles may take this much of the 20% that a run time may be out by.
 const ROUNDING_ALLOWED: f64 = 0.1;
+/// Below this, having more batches matters more.
+const ROUNDING_IGNORED: f64 = 0.02;
 /// On a device a run is many batches of short cases, because finding the fuel that they need
 /// costs about one batch. With fewer than the last of these, long cases are refused.
 const SHORT_CASE_S: f64 = 0.25;
@@ -119,8 +121,9 @@ fn share_out_time(options: &Options, sites: &[BTreeMap<u64, u64>], total: u64) -
         ),
         false => (1, 1, 1),
     };
-    let is_close = |pace: &Pace| (pace.expected_s / seconds - 1.0).abs() <= ROUNDING_ALLOWED;
-    (fewest..=most).rev().map(pace_of).find(is_close).with_context(|| {
+    let error = |pace: &Pace| (pace.expected_s / seconds - 1.0).abs().max(ROUNDING_IGNORED);
+    let closest = (fewest..=most).rev().map(pace_of).min_by(|a, b| error(a).total_cmp(&error(b)));
+    closest.filter(|pace| error(pace) <= ROUNDING_ALLOWED).with_context(|| {
         format!(
             "{total} kernels cannot share {seconds} s: in whole cycles they take {:.3} s; \
              ask for fewer lines, less memory, or about {:.2} s or more",
