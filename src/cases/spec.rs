@@ -49,7 +49,7 @@ pub struct CasesSpec {
 pub enum Grade {
     Interpreted,
     General,
-    /// Made for one arena size, and may fault on a case that the others run.
+    /// Usually made for one arena size, and may fault on a case that the others run.
     Tuned,
 }
 

@@ -27,16 +27,6 @@ const COMMON: usize = 16;
 /// many outlast their fuel, the host runs them; when more do, later batches start with more fuel.
 const STRAGGLING: usize = 1024;
 
-/// Whether cases get more than [`IMPATIENT_FUEL`].
-#[derive(Clone, Copy)]
-pub enum Patience {
-    /// The cell is known to fail.
-    Never,
-    IfCommon,
-    /// The device is under test.
-    Always,
-}
-
 pub struct Suspect {
     pub index: usize,
     pub stop: Stop,
@@ -56,6 +46,8 @@ pub struct Ladder {
     /// For a GPU's stragglers.
     host: Option<Arc<dyn Runner>>,
     timeout_fuel: u32,
+    /// Even a rare long case then stays on the device.
+    is_under_test: bool,
     /// How many times the usual limit on a kernel's length the suite allows.
     leeway: u32,
     building_s: f64,
@@ -95,6 +87,7 @@ impl Ladder {
             straggler_count: 0,
             host,
             timeout_fuel,
+            is_under_test,
             leeway: leeway.max(1),
             building_s: 0.0,
         })
@@ -139,14 +132,15 @@ impl Ladder {
         }
     }
 
-    /// Updates `suspects`, which were among `population` cases that ran with `effort`.
+    /// Updates `suspects`, which were among `population` cases that ran with `effort`. Without
+    /// `patient`, no case gets much fuel.
     pub fn retry(
         &mut self,
         batch: &Batch,
         mut effort: Effort,
         suspects: &mut [Suspect],
         population: usize,
-        patience: Patience,
+        patient: bool,
     ) -> Result<()> {
         let mut climbing: Vec<_> = suspects.iter_mut().collect();
         let (mut runner, mut is_helping) = (self.runner.clone(), false);
@@ -156,11 +150,8 @@ impl Ladder {
             count * if stop == Stop::OutOfFuel { STRAGGLING } else { COMMON } > population
         };
         loop {
-            let patient = match patience {
-                Patience::Never => false,
-                Patience::IfCommon => count(&climbing, Stop::OutOfFuel) * COMMON > population,
-                Patience::Always => true,
-            };
+            let many_are_long = count(&climbing, Stop::OutOfFuel) * COMMON > population;
+            let patient = patient && (self.is_under_test || many_are_long);
             climbing.retain(|suspect| self.can_help(&*runner, suspect.stop, effort, patient));
             if climbing.is_empty() {
                 return Ok(());

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::arbiter::Arbiter;
 use super::builds::Sources;
 use super::feed::Feed;
-use super::ladder::{Ladder, Patience, Suspect};
+use super::ladder::{Ladder, Suspect};
 use super::placement::{Advice, Placement};
 use super::{Cell, DeviceChoice, Progress, Size, heap};
 use crate::cases::ReadOptions;
@@ -219,12 +219,7 @@ impl<'a> Pipeline<'a> {
         round.handed_on += suspects.len();
         if let (Some(ladder), Some(effort)) = (&mut self.placement.ladder, round.effort) {
             let population = round.batch.count() * suspects.len() / round.suspects.len();
-            let patience = match (patient, self.cell.subject.validation.strict_device) {
-                (false, _) => Patience::Never,
-                (true, false) => Patience::IfCommon,
-                (true, true) => Patience::Always,
-            };
-            ladder.retry(&round.batch, effort, &mut suspects, population, patience)?;
+            ladder.retry(&round.batch, effort, &mut suspects, population, patient)?;
             if suspects.iter().any(|suspect| suspect.stop != Stop::Passed) {
                 self.placement.stay_on_devices();
             }
