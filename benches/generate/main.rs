@@ -7,7 +7,6 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
 const GPUBENCH: &str = env!("CARGO_BIN_EXE_gpubench");
 const GENERATORS: [&str; 5] = [
@@ -19,7 +18,6 @@ const GENERATORS: [&str; 5] = [
 ];
 const SIZES: [u64; 4] = [5000, 100_000, 1_000_000, 20_000_000];
 const CSMITH_TIME: Duration = Duration::from_secs(5);
-const SECONDS_ASKED: f64 = 2.0;
 
 fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
@@ -30,12 +28,7 @@ fn main() -> Result<()> {
             time_generator(scratch.path(), generator, lines)?;
         }
     }
-    time_csmith(scratch.path())?;
-    println!("\nRun times of workloads that were asked to take {SECONDS_ASKED} s");
-    for device in ["native", "host"] {
-        time_workloads(scratch.path(), device)?;
-    }
-    Ok(())
+    time_csmith(scratch.path())
 }
 
 fn time_generator(scratch: &Path, generator: &str, asked: u64) -> Result<()> {
@@ -73,26 +66,6 @@ fn time_csmith(scratch: &Path) -> Result<()> {
     }
     let rate = lines as f64 / start.elapsed().as_secs_f64();
     println!("{:22}{lines:>10}{rate:>23.0}", "csmith, on one core");
-    Ok(())
-}
-
-fn time_workloads(scratch: &Path, device: &str) -> Result<()> {
-    let gpubench = |arguments: &str| run(&mut Command::new(GPUBENCH), scratch, arguments);
-    gpubench(&format!("generate calibrate --device {device} --no-bank --force -o rates"))?;
-    for model in ["seq", "seqf", "mc", "ac", "rex"] {
-        let timed = format!("--seconds {SECONDS_ASKED} --rates rates/rates.json");
-        gpubench(&format!("generate kernels --model {model} --lines 2000 {timed} --force -o w"))?;
-        gpubench("run w -k workload --no-bank --json result.json")?;
-
-        let run: Value = serde_json::from_slice(&fs::read(scratch.join("result.json"))?)?;
-        let mut results = run["results"].as_array().into_iter().flatten();
-        let cell = results.find(|result| result.get("cases").is_some()).context("no cell ran")?;
-        let part = |name: &str| cell["timing"][name].as_f64().unwrap_or(0.0);
-        let preparing = part("open_s") + part("translate_s") + part("compile_s");
-        let seconds = cell["time_s"].as_f64().context("no time")? - preparing;
-        let error = 100.0 * (seconds / SECONDS_ASKED - 1.0);
-        println!("{device:8}{model:6}{seconds:>6.2} s{error:>+7.1}%");
-    }
     Ok(())
 }
 

@@ -10,6 +10,7 @@ mod runner;
 mod subject;
 mod throughput;
 mod untuned;
+mod workloads;
 
 use std::fs;
 use std::path::PathBuf;
@@ -72,6 +73,8 @@ enum Mode {
     Warm,
     /// Three programs that nothing was tuned to, through `run` and `record`
     Untuned,
+    /// How far calibrated workloads are from the time asked
+    Workloads,
 }
 
 fn main() -> Result<()> {
@@ -95,6 +98,7 @@ fn main() -> Result<()> {
             Mode::Native => throughput::native(&bench),
             Mode::Warm => latency::warm(&bench),
             Mode::Untuned => untuned::measure(&bench),
+            Mode::Workloads => workloads::measure(&bench),
         }?;
     }
     Ok(())

@@ -38,6 +38,12 @@ pub struct CasesSpec {
     pub split: Option<NonZeroUsize>,
     /// The build that an OpenCL device starts with. Default: what the number of cases repays.
     pub grade: Option<Grade>,
+    /// Bytes that a case allocates, for which a device makes room from the start.
+    #[serde(default)]
+    pub heap: u32,
+    /// Give a device one whole batch at a time, and each case all its loop iterations at once.
+    #[serde(default)]
+    pub steady: bool,
     /// Only these cases. The scheduler sets it, never a suite.
     #[schemars(skip)]
     pub part: Option<Part>,

@@ -34,6 +34,16 @@ pub struct Suspect {
     pub captured: Option<(Vec<u8>, u8)>,
 }
 
+/// What the suite says of how its cases are to be tried.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub timeout: Duration,
+    /// Even a rare long case then stays on the device.
+    pub is_under_test: bool,
+    /// The device's time is what is measured, so as little as possible is run twice.
+    pub is_steady: bool,
+}
+
 pub struct Ladder {
     pub runner: Arc<dyn Runner>,
     pub task: Arc<Task>,
@@ -46,8 +56,7 @@ pub struct Ladder {
     /// For a GPU's stragglers.
     host: Option<Arc<dyn Runner>>,
     timeout_fuel: u32,
-    /// Even a rare long case then stays on the device.
-    is_under_test: bool,
+    rules: Rules,
     /// How many times the usual limit on a kernel's length the suite allows.
     leeway: u32,
     building_s: f64,
@@ -58,10 +67,10 @@ impl Ladder {
     pub fn new(
         runner: Arc<dyn Runner>,
         task: Arc<Task>,
-        timeout: Duration,
-        is_under_test: bool,
+        rules: Rules,
         case_count: u64,
     ) -> Result<Self> {
+        let Rules { timeout, is_under_test, is_steady } = rules;
         let is_gpu = runner.capacity().is_gpu;
         // Devices count fuel down in a signed word.
         let timeout_fuel = (timeout.as_secs_f64() * FUEL_PER_SECOND) as i32 as u32;
@@ -71,7 +80,7 @@ impl Ladder {
         let effort = Effort {
             doublings: 0,
             slot_words: FIRST_SLOT_WORDS,
-            fuel: FIRST_FUEL.min(timeout_fuel),
+            fuel: if is_steady { timeout_fuel } else { FIRST_FUEL.min(timeout_fuel) },
             grade,
             grouped: false,
             apart: false,
@@ -87,7 +96,7 @@ impl Ladder {
             straggler_count: 0,
             host,
             timeout_fuel,
-            is_under_test,
+            rules,
             leeway: leeway.max(1),
             building_s: 0.0,
         })
@@ -151,7 +160,7 @@ impl Ladder {
         };
         loop {
             let many_are_long = count(&climbing, Stop::OutOfFuel) * COMMON > population;
-            let patient = patient && (self.is_under_test || many_are_long);
+            let patient = patient && (self.rules.is_under_test || many_are_long);
             climbing.retain(|suspect| self.can_help(&*runner, suspect.stop, effort, patient));
             if climbing.is_empty() {
                 return Ok(());
@@ -181,7 +190,8 @@ impl Ladder {
                 continue;
             }
             for (stop, before) in before {
-                if is_common(stop, before.saturating_sub(count(&climbing, stop))) {
+                let cured = before.saturating_sub(count(&climbing, stop));
+                if is_common(stop, cured) || (self.rules.is_steady && cured > 0) {
                     self.adopt(effort, stop);
                 }
             }

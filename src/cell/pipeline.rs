@@ -161,25 +161,26 @@ impl<'a> Pipeline<'a> {
     fn device_round(&mut self, starts_batches: bool) -> Result<Option<Round>> {
         let capacity = self.placement.ladder.as_ref().expect("it has a device").runner.capacity();
         let round_size = |usual| self.placement.round_size(usual);
+        let is_steady = self.cell.subject.cases.steady;
         let size = match (self.cell.batch, self.pace) {
-            (Size::Fixed(size), Some(_)) => size as usize,
-            (Size::Fixed(size), None) => PILOT_CASES.min(size as usize),
+            (Size::Fixed(size), None) if !is_steady => PILOT_CASES.min(size as usize),
+            (Size::Fixed(size), _) => size as usize,
             (Size::Auto, Some(pace)) => {
                 ((pace * BATCH_SECONDS) as usize).max(round_size(capacity.width * 4))
             }
             (Size::Auto, None) => round_size(PILOT_CASES.min(capacity.width)),
         };
         let ladder = self.placement.ladder.as_mut().expect("it has a device");
-        while starts_batches
-            && self.in_flight.len() < self.pace.map_or(1, |_| capacity.batches_in_flight)
-        {
+        let pace_to_beat = self.pace.filter(|_| !is_steady);
+        let most_in_flight = pace_to_beat.map_or(1, |_| capacity.batches_in_flight);
+        while starts_batches && self.in_flight.len() < most_in_flight {
             let slot_words = ladder.slot_words();
             let Some(batch) = self.feed.take(size, capacity.batch_bytes, slot_words)? else {
                 break;
             };
             let (batch, effort) = (Arc::new(batch), ladder.prepared_effort());
             let grouped = batch.count() >= FEWEST_GROUPED
-                && self.pace.is_some_and(|pace| pace < FASTEST_GROUPED);
+                && pace_to_beat.is_some_and(|pace| pace < FASTEST_GROUPED);
             let pending =
                 ladder.runner.clone().start(batch.clone(), Effort { grouped, ..effort })?;
             self.in_flight.push_back((batch, effort, pending));

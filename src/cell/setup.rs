@@ -2,14 +2,14 @@
 //! translation.
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::auto::{Experience, Tier};
 use super::builds::Sources;
 use super::feed::Feed;
-use super::ladder::Ladder;
+use super::ladder::{Ladder, Rules};
 use super::outcome::BadInput;
 use super::{DeviceChoice, Size, Subject, sessions};
 use crate::cases::{Generator, Grade};
@@ -28,13 +28,12 @@ pub struct Setup {
     loose_newlines: bool,
     default_exit: u8,
     shared_files: Vec<u8>,
-    arguments_size: u32,
+    case_size: u32,
     grade: Option<Grade>,
     task: OnceLock<Result<Arc<Task>, String>>,
     generator: Option<Arc<Generator>>,
     work_group: Option<usize>,
-    timeout: Duration,
-    is_strict: bool,
+    rules: Rules,
     /// Of what no ladder accounts for.
     timing: Mutex<Timing>,
 }
@@ -55,7 +54,7 @@ impl Setup {
             loose_newlines: subject.cases.loose_newlines(),
             default_exit: subject.validation.expect_exit.unwrap_or(0),
             shared_files: subject.cases.shared_files().map_err(BadInput)?,
-            arguments_size: feed.arguments_size(),
+            case_size: feed.arguments_size().saturating_add(subject.cases.heap),
             grade: subject.cases.grade,
             task: OnceLock::new(),
             generator: feed.generator(),
@@ -63,8 +62,11 @@ impl Setup {
                 Size::Auto => None,
                 Size::Fixed(size) => Some(size as usize),
             },
-            timeout: subject.cases.timeout(),
-            is_strict: subject.validation.strict_device,
+            rules: Rules {
+                timeout: subject.cases.timeout(),
+                is_under_test: subject.validation.strict_device,
+                is_steady: subject.cases.steady,
+            },
             timing: Mutex::default(),
         })
     }
@@ -87,7 +89,7 @@ impl Setup {
                 loose_newlines: self.loose_newlines,
                 default_exit: self.default_exit,
                 shared_files: self.shared_files.clone(),
-                arguments_size: self.arguments_size,
+                case_size: self.case_size,
                 grade: self.grade,
             }))
         });
@@ -150,6 +152,6 @@ impl Setup {
     fn ladder(&self, runner: Arc<dyn Runner>) -> Result<Ladder> {
         let task = self.task()?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(BUILD_THREADS).build()?;
-        threads.install(|| Ladder::new(runner, task, self.timeout, self.is_strict, self.case_count))
+        threads.install(|| Ladder::new(runner, task, self.rules, self.case_count))
     }
 }

@@ -68,8 +68,8 @@ pub struct Task {
     pub loose_newlines: bool,
     pub default_exit: u8,
     pub shared_files: Vec<u8>,
-    /// A guess at the bytes that a case's arguments take in its arena.
-    pub arguments_size: u32,
+    /// A guess at what a case's arguments and its declared heap take in its arena.
+    pub case_size: u32,
     /// What the suite asks an OpenCL device to start with.
     pub grade: Option<Grade>,
 }
@@ -129,8 +129,7 @@ impl Task {
     }
 
     fn arena_size(&self, shape: Shape, effort: Effort) -> u32 {
-        let parts =
-            [shape.globals_size, shape.working_size, self.arguments_size, Self::ARENA_OVERHEAD];
+        let parts = [shape.globals_size, shape.working_size, self.case_size, Self::ARENA_OVERHEAD];
         let guess = parts.map(u64::from).iter().sum::<u64>().next_power_of_two().max(512);
         (guess << effort.doublings).min(Self::MAX_ARENA_SIZE.into()) as u32
     }

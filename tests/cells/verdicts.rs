@@ -144,6 +144,36 @@ fn a_rare_long_case_goes_to_the_native_build_unless_the_device_is_under_test() {
 }
 
 #[test]
+fn a_steady_cell_gives_every_case_all_its_fuel_and_keeps_its_verdicts() {
+    let long = "for (volatile long i = 0; i < (n == 30) * 9000000 || n == 4500; i++);";
+    let large = "volatile char *p = calloc(n == 7 ? 100000 : 1, 1); n += *p + (n == 4999);";
+    let cases = "{generate: {args: [{from: 1, to: 5000}]}, steady: true, timeout: 0.5}";
+    let sandbox = against_echo(&format!("{long} {large} {ECHO}"), cases, "");
+    let sizes = ["suite", "--set", "device=host,opencl", "--set", "batch=4200,auto"];
+    let run = sandbox.run(&sizes).expect_status(1);
+    assert_eq!(run.cells().len(), 4);
+    for cell in run.cells() {
+        assert_eq!((failed_ids(cell), counts(cell, ["on_native"])), (vec![4500, 4999], [2]));
+    }
+}
+
+#[test]
+fn a_declared_heap_saves_the_build_for_a_larger_arena() {
+    let source = program("volatile char *p = calloc(n, 1); return p[n - 1];");
+    let builds = [0, 10_000].map(|heap| {
+        let cases = format!("{{list: [{{args: ['9000'], exit: 0}}], heap: {heap}}}");
+        let sandbox = suite(&source, &cases, "{strict_device: true}");
+        let own_cache = |command: &mut Command| {
+            command.env("POCL_CACHE_DIR", sandbox.path("pocl"));
+        };
+        sandbox.run_with(&["suite", "--set", "device=opencl"], own_cache).expect_status(0);
+        let cached = walkdir::WalkDir::new(sandbox.path("pocl")).into_iter().flatten();
+        cached.filter(|entry| entry.file_name() == "program.bc").count()
+    });
+    assert_eq!(builds, [2, 1]);
+}
+
+#[test]
 fn a_trap_that_follows_from_running_out_of_fuel_is_not_the_program_s() {
     let body = format!("volatile long i = 0; while (i < n) i++; if (i != n) abort(); {ECHO}");
     let run = run_on(&against_echo(&body, "{generate: {args: [[1, 100000]]}}", ""), "opencl");

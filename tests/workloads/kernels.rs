@@ -41,7 +41,7 @@ fn a_seed_always_gives_the_same_bytes() {
     let sandbox = Sandbox::default();
     generate_every_model(&sandbox);
     let bytes = contents(&sandbox.path("models")).into_values().collect::<Vec<_>>().concat();
-    assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "43c55129a5916b4f");
+    assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "dd5b73dcf57dd632");
     generate(&sandbox, "kernels --model mc --seed 2 -o other");
     assert_ne!(sandbox.read("other/workload.c"), sandbox.read("models/m0/workload.c"));
 }
@@ -92,18 +92,68 @@ fn rates_give_each_kernel_an_equal_share_of_the_time() {
     let report = generate(&sandbox, &format!("{arguments} --seconds 4"));
     assert_eq!(figure(&report, "Expected run time on host:"), 4.0);
     let sizes = sandbox.read("w/sizes.h");
-    assert_eq!((figure(&sizes, "_B11601"), figure(&sizes, "_B21101")), (250.0, 10.0));
+    assert_eq!((figure(&sizes, "_B11601 ="), figure(&sizes, "_B21101 =")), (250.0, 10.0));
     assert_eq!(sandbox.read("w/cases.csv").lines().count(), 1 + 16 * 10);
     assert!(sizes.contains("MEMORY_WORDS 262144u"), "{sizes}");
     assert!(sandbox.run(&["w", "--dry-run"]).expect_status(0).printed.contains("devicehost"));
 
     let too_long = arguments.replace("mc", "seq --lines 100000");
     assert_refused(&sandbox, &format!("{too_long} --seconds 0.01"), "cannot share 0.01 s");
-    let few_batches = arguments.replace("mc", "seq --lines 60000");
-    assert_refused(&sandbox, &format!("{few_batches} --seconds 4"), "cannot share 4 s");
     let other_mix = arguments.replace("B11601", "B11602");
     assert_refused(&sandbox, &format!("{other_mix} --seconds 4"), "the rates lack B11602");
     assert_eq!(sandbox.read("w/sizes.h"), sizes);
+}
+
+#[test]
+fn cycles_too_long_for_many_batches_get_few() {
+    let sandbox = Sandbox::default();
+    let conditions = json!({"device": "gpu", "cases": 10, "memory": 1024});
+    let rates = json!({"conditions": conditions, "cycles_per_s": {"B22001": 500}});
+    sandbox.write("rates.json", rates.to_string());
+    generate(&sandbox, "kernels --model mc --mix B22001=100 --rates rates.json --seconds 4 -o w");
+    assert_eq!(figure(&sandbox.read("w/sizes.h"), "_B22001 ="), 1.0);
+    assert_eq!(sandbox.read("w/cases.csv").lines().count(), 1 + 2 * 10);
+    assert!(sandbox.read("w/gpubench.yml").contains("steady: true, heap: 6144"));
+}
+
+#[test]
+fn a_trial_corrects_the_rates_and_its_workload_can_be_made_again() {
+    let sandbox = Sandbox::default();
+    for device in ["native", "host"] {
+        // A thousandth of what a core does, and a slowdown that belongs to another workload.
+        let conditions = json!({"device": device, "cases": 1, "memory": 1024});
+        let rates =
+            json!({"conditions": conditions, "cycles_per_s": {"B11601": 300}, "slowdown": 9});
+        sandbox.write("rates.json", rates.to_string());
+        let arguments = "kernels --model mc --mix B11601=100 --seconds 2 --force --rates";
+        generate(&sandbox, &format!("{arguments} rates.json --trial -o tried"));
+        let tried: Value = serde_json::from_str(&sandbox.read("tried/rates.json")).unwrap();
+        assert_eq!(tried["cycles_per_s"]["B11601"], 300.0);
+        let slowdown = tried["slowdown"].as_f64().unwrap();
+        assert!(slowdown < 0.5, "{slowdown}");
+
+        let batches = sandbox.read("tried/cases.csv").lines().count() as f64 - 1.0;
+        let cycles = batches * 100.0 * figure(&sandbox.read("tried/sizes.h"), "_B11601 =");
+        assert!((cycles * slowdown / 300.0 - 2.0).abs() <= 0.2, "{cycles} at {slowdown}");
+        generate(&sandbox, &format!("{arguments} tried/rates.json -o again"));
+        assert_eq!(contents(&sandbox.path("again")), contents(&sandbox.path("tried")));
+    }
+}
+
+#[test]
+fn the_cycles_are_no_part_of_what_a_driver_builds() {
+    let sandbox = Sandbox::default();
+    let conditions = json!({"device": "gpu", "cases": 1, "memory": 1024});
+    let rates = json!({"conditions": conditions, "cycles_per_s": {"B11601": 4e5, "B12202": 6400}});
+    sandbox.write("rates.json", rates.to_string());
+    let [short, long] = [0.25, 4.0].map(|seconds| {
+        let mix = "--model seq --lines 150 --mix B11601=50,B12202=50 --rates rates.json";
+        generate(&sandbox, &format!("kernels {mix} --seconds {seconds} --force -o w"));
+        let arguments = ["translate", "w/workload.c", "-o", &seconds.to_string()];
+        printed(sandbox.gpubench(&arguments).output().unwrap());
+        (sandbox.read(&format!("{seconds}/kernel.cl")), sandbox.read("w/sizes.h"))
+    });
+    assert!(short.0 == long.0 && short.1 != long.1);
 }
 
 #[test]
@@ -142,6 +192,7 @@ fn bad_requests_are_refused_and_write_nothing() {
         ("--lines 500 --mix B99999=100", "`B99999`"),
         ("--lines 500 --mix numerical=60,memory=60", "add up to 120"),
         ("--lines 500 --memory 2G", "from 1K to 1G"),
+        ("--lines 500 --seconds 1 --trial", "--rates"),
         ("--lines 500 --seconds nan", "from 0.01 to 1800"),
         ("--lines 500 --seconds 1 --rates rates.json", "at line 2"),
         ("--lines 500 --seconds 1 --mix disk=100 --device host", "B31101 runs only natively"),

@@ -38,7 +38,7 @@ pub fn printed(output: Output) -> String {
 #[track_caller]
 pub fn figure(report: &str, label: &str) -> f64 {
     let (_, rest) = report.split_once(label).unwrap_or_else(|| panic!("no {label} in {report}"));
-    rest.trim_start().split([' ', ',', '%', '\n']).next().unwrap().parse().unwrap()
+    rest.trim_start().split([' ', ',', ';', '%', '\n']).next().unwrap().parse().unwrap()
 }
 
 /// Every file below a folder, by its relative path.

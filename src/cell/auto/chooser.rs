@@ -166,7 +166,8 @@ impl Chooser {
             };
             // The cell may be waiting for the answer.
             let ladder = std::panic::catch_unwind(std::panic::AssertUnwindSafe(prepare));
-            done.send((tier, ladder.unwrap_or_else(|_| Err(anyhow!("preparing a device failed")))))
+            let ladder = ladder.unwrap_or_else(|_| Err(anyhow!("preparing a device failed")));
+            let _ = done.send((tier, ladder));
         });
     }
 

@@ -41,7 +41,7 @@ pub(super) fn pack(cell: &Cell) -> Result<()> {
         // These are no part of a build.
         default_exit: 0,
         shared_files: Vec::new(),
-        arguments_size: 0,
+        case_size: 0,
         grade: None,
     };
     // A node that cannot build for `host` either says so in the cell's result.

@@ -47,6 +47,9 @@ pub struct Arguments {
     /// The rates.json of an earlier calibration, which also gives its device, cases and memory
     #[arg(long, value_name = "FILE", requires = "seconds", conflicts_with_all = ["device", "cases", "memory"])]
     rates: Option<PathBuf>,
+    /// Correct those rates by a trial of this workload, which calibration does unasked
+    #[arg(long, requires = "rates")]
+    trial: bool,
     /// List the kernels instead
     #[arg(long)]
     list: bool,
@@ -111,7 +114,7 @@ impl Arguments {
         );
 
         let mut report = String::new();
-        let rates = match (&self.rates, self.seconds) {
+        let mut rates = match (&self.rates, self.seconds) {
             (Some(path), _) => Some(Rates::read(path)?),
             (None, Some(_)) => Some(self.common.calibrate(&mix, &mut report)?),
             (None, None) => None,
@@ -119,8 +122,18 @@ impl Arguments {
         let conditions = rates.as_ref().map_or(self.common.conditions(), |r| r.conditions.clone());
         check_conditions(&mix, &conditions)?;
         let Arguments { model, seed, seconds, .. } = self;
-        let (mix, conditions, rates) = (&mix, &conditions, rates.as_ref());
-        let options = Options { model, mix, lines, seed, conditions, rates, seconds };
+        let (mix, conditions) = (&mix, &conditions);
+        let options = Options { model, mix, lines, seed, conditions, rates: None, seconds };
+        if let Some(rates) = rates.as_mut().filter(|_| self.trial || self.rates.is_none()) {
+            let _ =
+                writeln!(io::stderr(), "Trying the workload on {}", printable(&conditions.device));
+            rates.slowdown = None;
+            let slowdown = kernels::measure_slowdown(&Options { rates: Some(rates), ..options })?;
+            rates.slowdown = Some(slowdown);
+            writeln!(report, "A trial took {slowdown:.2} times as long as the rates predict")?;
+        }
+        let rates = rates.as_ref();
+        let options = Options { rates, ..options };
         let summary = folder.fill(|path| {
             if let Some(rates) = rates {
                 fs::write(path.join(RATES_FILE), rates.to_json()?)?;

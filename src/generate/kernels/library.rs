@@ -145,6 +145,10 @@ impl Kernel {
         found.map_or("user", |(name, _)| name)
     }
 
+    pub(super) fn allocates(&self) -> bool {
+        self.body.iter().chain([&self.prelude]).any(|text| text.contains("alloc("))
+    }
+
     pub(super) fn uses_footprint(&self) -> bool {
         self.body.iter().any(|line| line.contains("MEMORY_WORDS"))
     }

@@ -4,7 +4,9 @@ mod calibrate;
 mod library;
 mod mix;
 mod models;
+mod pace;
 mod rates;
+mod round;
 mod workload;
 
 pub use calibrate::{Calibration, calibrate};
@@ -12,4 +14,4 @@ pub use library::{Kernel, Library};
 pub use mix::Mix;
 pub use models::Model;
 pub use rates::{Conditions, Footprint, Rates};
-pub use workload::{Options, Summary, generate};
+pub use workload::{Options, Summary, generate, measure_slowdown};

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::mix::Mix;
 use crate::cell::DeviceChoice;
 use crate::generate::MAX_CASES;
 
@@ -31,15 +32,25 @@ pub struct Rates {
     pub conditions: Conditions,
     /// By kernel code, for all the cases together.
     pub cycles_per_s: BTreeMap<String, f64>,
+    /// How many times as long as the rates predict a trial of the workload took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slowdown: Option<f64>,
 }
 
-/// A key of `cases`. A rate holds only for the grade of build that it was measured with, and a GPU
-/// would otherwise choose one by the number of cases.
-pub(super) const GRADE: &str = "grade: general";
+/// The heap that the memory kernels can come to, in footprints, as freed blocks are not merged.
+const HEAP_FOOTPRINTS: u64 = 6;
 
 impl Conditions {
     pub(super) fn has_batches(&self) -> bool {
         self.device != "native"
+    }
+
+    /// Keys of `cases`. A rate holds only for the grade of build and the size of arena that it was
+    /// measured with, and for batches that do not overlap.
+    pub(super) fn case_keys(&self, mix: &Mix) -> String {
+        let allocates = mix.kernels.iter().any(|(kernel, _)| kernel.allocates());
+        let heap = if allocates { HEAP_FOOTPRINTS * self.memory.0 } else { 0 };
+        format!("grade: general, steady: true, heap: {}", heap.min(u32::MAX.into()))
     }
 
     /// A value for `run.iterate` that runs `cases` cases at a time on the device.
@@ -66,6 +77,7 @@ impl Rates {
             for (code, rate) in &rates.cycles_per_s {
                 ensure!(*rate > 0.0, "the rate of {code} is not positive");
             }
+            ensure!(rates.slowdown.is_none_or(|it| it > 0.0), "`slowdown` is not positive");
             Ok(rates)
         };
         read().with_context(|| format!("cannot read the rates in {}", path.display()))
@@ -74,6 +86,11 @@ impl Rates {
     pub fn to_json(&self) -> Result<String> {
         Ok(serde_json::to_string_pretty(self)? + "\n")
     }
+}
+
+/// Four, which is more than a measurement has, and few enough to be read back exactly.
+pub(super) fn significant_digits(value: f64) -> f64 {
+    format!("{value:.3e}").parse().expect("a number was printed")
 }
 
 impl TryFrom<u64> for Footprint {

@@ -1,7 +1,5 @@
 //! A workload's files: the program, `sizes.h` with each kernel's cycles, and the Test Expressions.
 
-use std::collections::BTreeMap;
-use std::fmt::Write as _;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -9,7 +7,10 @@ use anyhow::{Context, Result};
 use super::library::Kernel;
 use super::mix::Mix;
 use super::models::{Model, Program};
-use super::rates::{Conditions, Footprint, GRADE, Rates};
+use super::pace::{Pace, Pacer};
+use super::rates::{Conditions, Footprint, Rates, significant_digits};
+use super::round::Round;
+use crate::files::Scratch;
 use crate::generate::Shares;
 use crate::generate::random::Random;
 use crate::generate::source::{Source, write_cases};
@@ -17,15 +18,8 @@ use crate::generate::source::{Source, write_cases};
 const KERNEL_H: &str = include_str!("../../../templates/generate/kernel.h");
 /// How long a kernel runs, at its nominal rate, in a workload that was not calibrated.
 const NOMINAL_SITE_S: f64 = 30e-6;
-/// Rounding to whole cycles may take this much of the 20% that a run time may be out by.
-const ROUNDING_ALLOWED: f64 = 0.1;
-/// Below this, having more batches matters more.
-const ROUNDING_IGNORED: f64 = 0.02;
-/// On a device a run is many batches of short cases, because finding the fuel that they need
-/// costs about one batch. With fewer than the last of these, long cases are refused.
-const SHORT_CASE_S: f64 = 0.25;
-const USUAL_BATCHES: u64 = 16;
-const FEWEST_BATCHES: u64 = 8;
+/// A longer workload is tried with fewer cycles or batches.
+const TRIAL_S: f64 = 4.0;
 /// More are generated, and judged by their exit status alone.
 const MOST_LISTED_CASES: u64 = 100_000;
 
@@ -50,14 +44,31 @@ pub struct Summary {
     pub expected_s: Option<f64>,
 }
 
-struct Pace {
-    /// For each kernel of the mix.
-    cycles: Vec<u64>,
-    batches: u64,
-    expected_s: f64,
+pub fn generate(options: &Options, folder: &Path) -> Result<Summary> {
+    write(options, folder, |pacer, seconds| pacer.within(seconds))
 }
 
-pub fn generate(options: &Options, folder: &Path) -> Result<Summary> {
+/// Runs the workload, because a kernel's speed depends on the code that it is compiled with. The
+/// rates must have no slowdown yet.
+pub fn measure_slowdown(options: &Options) -> Result<f64> {
+    let scratch = Scratch::private()?;
+    let suite = scratch.path().join("trial");
+    std::fs::create_dir(&suite)?;
+    let summary = write(options, &suite, |pacer, seconds| {
+        // A time that cannot be met is refused before the build.
+        pacer.within(seconds)?;
+        Ok(pacer.nearest(seconds.min(TRIAL_S.max(pacer.shortest_even_s()))))
+    })?;
+    let (_, seconds) = Round::run(&suite, "workload")?.timed("workload")?;
+    let slowdown = seconds / summary.expected_s.context("a trial needs rates")?;
+    Ok(significant_digits(slowdown))
+}
+
+fn write(
+    options: &Options,
+    folder: &Path,
+    pace_for: impl Fn(&Pacer, f64) -> Result<Pace>,
+) -> Result<Summary> {
     let Options { mix, conditions, .. } = *options;
     let mut random = Random::new(options.seed);
     let header_lines = (KERNEL_H.lines().count() + mix.kernels.len()) as u64 + 3;
@@ -68,8 +79,17 @@ pub fn generate(options: &Options, folder: &Path) -> Result<Summary> {
 
     let counts: Vec<u64> = sites.iter().map(|by_visits| by_visits.values().sum()).collect();
     let total = counts.iter().sum();
-    let pace = share_out_time(options, &sites, total)?;
-    write_headers(folder, mix, conditions.memory, total, pace.cycles.iter())?;
+    let rates = rates_of_mix(options)?;
+    let pacer = Pacer { rates, sites: &sites, has_batches: conditions.has_batches() };
+    let pace = match options.seconds {
+        Some(seconds) => pace_for(&pacer, seconds)?,
+        None => pacer.pace(NOMINAL_SITE_S, 1),
+    };
+    // As data, the counts change neither the code nor its speed, and need no new build by a driver.
+    let cycles = mix.kernels.iter().zip(&pace.cycles).map(|((kernel, _), cycles)| {
+        format!("volatile uint64_t CYCLES_{} = {cycles};", kernel.code)
+    });
+    write_headers(folder, conditions.memory, total, cycles)?;
     let visits: u64 = sites.iter().flatten().map(|(visits, count)| visits * count).sum();
     write_expressions(options, folder, &format!("{visits} kernels passed"), &pace)?;
 
@@ -82,55 +102,13 @@ pub fn generate(options: &Options, folder: &Path) -> Result<Summary> {
     })
 }
 
-/// Gives every site the same time.
-fn share_out_time(options: &Options, sites: &[BTreeMap<u64, u64>], total: u64) -> Result<Pace> {
+fn rates_of_mix(options: &Options) -> Result<Vec<f64>> {
     let nominal = Rates::nominal();
     let rate_of = |&(kernel, _): &(&Kernel, f64)| match options.rates {
         Some(rates) => measured_rate(rates, kernel),
         None => Ok(nominal_rate(&nominal, kernel, options.conditions.memory)),
     };
-    let rates = options.mix.kernels.iter().map(rate_of).collect::<Result<Vec<_>>>()?;
-    let visited = || {
-        let by_kernel = sites.iter().enumerate();
-        by_kernel
-            .flat_map(|(kernel, by_visits)| by_visits.iter().map(move |(&v, &n)| (kernel, v, n)))
-    };
-    let least_site_s = visited().map(|(kernel, visits, _)| visits as f64 / rates[kernel]);
-    let least_case_s = least_site_s.fold(0.0, f64::max) * total as f64;
-
-    let seconds = options.seconds.unwrap_or(NOMINAL_SITE_S * total as f64);
-    let pace_of = |batches: u64| {
-        let site_s = seconds / batches as f64 / total as f64;
-        let cycles: Vec<_> =
-            rates.iter().map(|rate| ((rate * site_s).round() as u64).max(1)).collect();
-        let time_of = |(kernel, visits, count): (usize, u64, u64)| {
-            (cycles[kernel].div_ceil(visits) * visits) as f64 * count as f64 / rates[kernel]
-        };
-        let expected_s = batches as f64 * visited().map(time_of).sum::<f64>();
-        Pace { cycles, batches, expected_s }
-    };
-    if options.seconds.is_none() {
-        return Ok(pace_of(1));
-    }
-    let for_short_cases = (seconds / SHORT_CASE_S).ceil() as u64;
-    let (fewest, most, advised) = match options.conditions.has_batches() {
-        true => (
-            for_short_cases.min(FEWEST_BATCHES),
-            for_short_cases.max(USUAL_BATCHES),
-            FEWEST_BATCHES,
-        ),
-        false => (1, 1, 1),
-    };
-    let error = |pace: &Pace| (pace.expected_s / seconds - 1.0).abs().max(ROUNDING_IGNORED);
-    let closest = (fewest..=most).rev().map(pace_of).min_by(|a, b| error(a).total_cmp(&error(b)));
-    closest.filter(|pace| error(pace) <= ROUNDING_ALLOWED).with_context(|| {
-        format!(
-            "{total} kernels cannot share {seconds} s: in whole cycles they take {:.3} s; \
-             ask for fewer lines, less memory, or about {:.2} s or more",
-            pace_of(fewest).expected_s,
-            2.0 * least_case_s * advised as f64
-        )
-    })
+    options.mix.kernels.iter().map(rate_of).collect()
 }
 
 /// The cycles that each case completes in a second.
@@ -138,7 +116,7 @@ fn measured_rate(rates: &Rates, kernel: &Kernel) -> Result<f64> {
     let rate = rates.cycles_per_s.get(&kernel.code);
     let rate =
         rate.with_context(|| format!("the rates lack {}; calibrate this mix", kernel.code))?;
-    Ok(rate / rates.conditions.cases as f64)
+    Ok(rate / rates.conditions.cases as f64 / rates.slowdown.unwrap_or(1.0))
 }
 
 /// A user's kernel has none, and gets one cycle.
@@ -150,19 +128,16 @@ pub(super) fn nominal_rate(nominal: &Rates, kernel: &Kernel, memory: Footprint) 
 
 pub(super) fn write_headers(
     folder: &Path,
-    mix: &Mix,
     memory: Footprint,
     sites: u64,
-    cycles: impl Iterator<Item = impl std::fmt::Display>,
+    cycles: impl Iterator<Item = String>,
 ) -> Result<()> {
     let mut sizes = format!(
         "/* The footprint, and the cycles that give each kernel the same time. */\n\
          #define MEMORY_WORDS {}u\n#define SITES {sites}\n",
         memory.0 / 4
     );
-    for ((kernel, _), cycles) in mix.kernels.iter().zip(cycles) {
-        writeln!(sizes, "#define CYCLES_{} {cycles}", kernel.code)?;
-    }
+    sizes.extend(cycles.map(|definition| definition + "\n"));
     Source::write(&folder.join("sizes.h"), &sizes)?;
     Source::write(&folder.join("kernel.h"), KERNEL_H).map(drop)
 }
@@ -181,7 +156,7 @@ fn write_expressions(options: &Options, folder: &Path, output: &str, pace: &Pace
         include_str!("../../../templates/generate/kernels.yml")
     };
     if options.rates.is_some() && conditions.has_batches() {
-        source = format!("{source}, {GRADE}");
+        source = format!("{source}, {}", conditions.case_keys(mix));
     }
     let calibrated_on = format!("    iterate: {}\n", conditions.iterate()?);
     let text = template
