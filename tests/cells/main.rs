@@ -6,6 +6,7 @@ pub mod common;
 mod auto;
 mod commands;
 mod faults;
+mod gpu;
 mod missing_tools;
 mod translation;
 mod verdicts;

@@ -5,10 +5,10 @@ use std::process::Command;
 use super::{cell, counts, failed_ids, program, run_on, suite};
 
 const THOUSAND: &str = "{generate: {args: [{from: 1, to: 1000}]}}";
-const ECHO: &str = r#"printf("%ld\n", n);"#;
+pub const ECHO: &str = r#"printf("%ld\n", n);"#;
 const WRONG_ON_TENS: &str = r#"printf("%ld\n", n + (n % 10 == 0));"#;
 
-fn against_echo(body: &str, cases: &str, more: &str) -> super::Sandbox {
+pub fn against_echo(body: &str, cases: &str, more: &str) -> super::Sandbox {
     let sandbox = suite(&program(body), cases, &format!("{{reference: {{files: [r.c]}}, {more}}}"));
     sandbox.write("suite/r.c", program(ECHO));
     sandbox
