@@ -1,10 +1,14 @@
 //! Marks the places in a copy of a program where ParTeCL's results and array inputs are.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
+use regex::bytes::Regex;
 use tree_sitter::Node;
 
 use super::keep::{self, Keeper};
@@ -18,6 +22,10 @@ const RESULTS: &str = include_str!("../../templates/harness/partecl.c");
 
 const PRINTS: [&str; 4] = ["printf", "vprintf", "puts", "putchar"];
 const PRINTS_TO_STREAM: [&str; 6] = ["fprintf", "vfprintf", "fputs", "fputc", "putc", "fwrite"];
+
+static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*("([^"\n]+)")"#).expect("a valid pattern")
+});
 
 pub fn wrap(program: &Program, config: &Config, out_dir: &Path) -> Result<Program> {
     if config.results.is_empty() && config.inputs.iter().all(|input| input.argv_index.is_some()) {
@@ -37,6 +45,8 @@ pub fn wrap(program: &Program, config: &Config, out_dir: &Path) -> Result<Progra
             edits: Vec::new(),
             marked: &mut marked,
         };
+        let folder = path.parent().unwrap_or(path);
+        file.anchor_includes(folder)?;
         file.mark_calls()?;
         if let Some(main) = syntax.definition("main") {
             has_main = true;
@@ -44,9 +54,8 @@ pub fn wrap(program: &Program, config: &Config, out_dir: &Path) -> Result<Progra
         }
         let front = format!("{SUPPORT_HEADER}{HEADER}#line 1 {}\n", quoted(path)?);
         wrapped.replace(index, &[front.as_bytes(), &file.edited()].concat())?;
-        // The copy finds the headers that the original has beside it.
-        let include = format!("-I{}", path.parent().unwrap_or(path).display());
-        wrapped.program.cflags.insert(0, include);
+        // For a header that is named by a macro.
+        wrapped.program.cflags.push(format!("-idirafter{}", folder.display()));
     }
     ensure!(has_main, "no C file of the program defines `main`");
     for keeper in &keepers {
@@ -80,6 +89,17 @@ impl<'a> Marking<'a> {
             copied = range.end;
         }
         [&text, &self.syntax.text[copied..]].concat()
+    }
+
+    /// The copy must find the headers that the original has beside it, and no other folder's.
+    fn anchor_includes(&mut self, folder: &Path) -> Result<()> {
+        for include in INCLUDE.captures_iter(&self.syntax.text) {
+            let header = folder.join(OsStr::from_bytes(&include[2]));
+            if let Some(name) = include.get(1).filter(|_| header.is_file()) {
+                self.edits.push((name.range(), quoted(&header)?));
+            }
+        }
+        Ok(())
     }
 
     fn mark_calls(&mut self) -> Result<()> {

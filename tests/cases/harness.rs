@@ -224,6 +224,30 @@ fn partecl_results_of_every_kind_are_the_output() {
 }
 
 #[test]
+fn each_file_of_a_partecl_program_gets_its_own_headers() {
+    let sandbox = Sandbox::default();
+    let main = "#include \"own.h\"\n#define MORE \"more.h\"\n#include MORE\n#include \"given.h\"\n\
+        int other(void);\nint main(void) { int sum = OWN + ONE + GIVEN + other(); return 0; }";
+    sandbox
+        .write("t/a/main.c", main)
+        .write("t/a/own.h", "#define OWN 1000")
+        .write("t/a/more.h", "#define ONE 1")
+        .write("t/b/other.c", "  # include \"own.h\"\nint other(void) { return OWN; }")
+        .write("t/b/own.h", "#define OWN 200")
+        .write("t/b/given.h", "#define GIVEN 90")
+        .write("t/include/given.h", "#define GIVEN 30")
+        .write("t/config", "result: int sum variable: sum")
+        .write("t/tests", "1\n");
+    let suite = format!(
+        "p:\n  build: {{files: [a/main.c, b/other.c], sources: {{cflags: -I@SRCPATH@/include}}}}\n  \
+         run: {{cases: {{partecl: {{config: config, tests: tests}}}}}}\n  validate: {{{SHOW_OUTPUT}}}"
+    );
+    for cell in run(&sandbox, &suite, "native,host").cells() {
+        assert_eq!((outputs(cell), &cell["notes"]), (vec![("1231\n", 0)], &Value::Null));
+    }
+}
+
+#[test]
 fn a_partecl_config_without_results_keeps_the_programs_output() {
     let run = partecl("input: int n 1", "1 1 <\"a b\"", "native", SHOW_OUTPUT);
     assert_eq!(outputs(run.cells()[0]), [("prompt 4\nab", 2)]);
