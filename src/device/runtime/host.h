@@ -30,6 +30,9 @@ typedef struct {
 int _setjmp(Escape *) __attribute__((returns_twice));
 void _longjmp(Escape *, int) __attribute__((noreturn, cold));
 
+/* A core has no threads to gather, so clang may undo what `passes/converge.rs` has routed. */
+#define opaque(value) (value)
+
 #define leading_zeros32(x) ((x) ? __builtin_clz(x) : 32)
 #define leading_zeros64(x) ((x) ? __builtin_clzl(x) : 64)
 #define trailing_zeros32(x) ((x) ? __builtin_ctz(x) : 32)

@@ -43,7 +43,7 @@ pub fn adapt(module: &mut Module, form: Form) -> Shape {
     halting::add_checks(module, &graph);
     let largest_frame = recursion::remove(module, &graph, form != Form::Scalar);
     let code_size = inlining::choose_shared(module);
-    if form == Form::Lockstep {
+    if matches!(form, Form::Lockstep | Form::General) {
         for id in callees_first(module) {
             converge::route_jumps(&mut module.functions[id]);
         }
