@@ -91,6 +91,7 @@ fn rates_give_each_kernel_an_equal_share_of_the_time() {
     let arguments = "kernels --model mc --mix B11601=50,B21101=50 --rates rates.json --force -o w";
     let report = generate(&sandbox, &format!("{arguments} --seconds 4"));
     assert_eq!(figure(&report, "Expected run time on host:"), 4.0);
+    assert!(report.contains("--trial measures it"), "{report}");
     let sizes = sandbox.read("w/sizes.h");
     assert_eq!((figure(&sizes, "_B11601 ="), figure(&sizes, "_B21101 =")), (250.0, 10.0));
     assert_eq!(sandbox.read("w/cases.csv").lines().count(), 1 + 16 * 10);

@@ -41,13 +41,13 @@ pub struct Arguments {
     /// The same seed gives the same bytes, given the same rates
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// Run for this long on the device; calibrates first, unless --rates is given
+    /// Run for this long on the device; calibrates and makes a trial first, unless --rates is given
     #[arg(long, value_name = "T", value_parser = parse_seconds)]
     seconds: Option<f64>,
     /// The rates.json of an earlier calibration, which also gives its device, cases and memory
     #[arg(long, value_name = "FILE", requires = "seconds", conflicts_with_all = ["device", "cases", "memory"])]
     rates: Option<PathBuf>,
-    /// Correct those rates by a trial of this workload, which calibration does unasked
+    /// With --rates, also build and time this workload on the device, and correct its length
     #[arg(long, requires = "rates")]
     trial: bool,
     /// List the kernels instead
@@ -64,7 +64,7 @@ pub struct Arguments {
 #[command(after_help = "\
 Example:
   gpubench generate calibrate --device host -o rates
-  gpubench generate kernels --lines 5000 --seconds 10 --rates rates/rates.json -o workload")]
+  gpubench generate kernels --lines 5000 --seconds 10 --rates rates/rates.json --trial -o workload")]
 #[command(mut_arg("output", |output| output.required(false)))]
 pub struct CalibrateArguments {
     #[command(flatten)]
@@ -224,6 +224,9 @@ fn describe(report: &mut String, options: &Options, summary: &Summary) -> Result
     writeln!(report, "Mix error: {:.2}%", 100.0 * summary.mix_error)?;
     if let Some(seconds) = summary.expected_s {
         writeln!(report, "Expected run time on {}: {seconds:.2} s", options.conditions.device)?;
+    }
+    if options.rates.is_some_and(|rates| rates.slowdown.is_none()) {
+        writeln!(report, "note: that time is an estimate from the rates; --trial measures it")?;
     }
     if options.model == Model::Mc && options.lines > 0 {
         writeln!(report, "note: `mc` has each kernel once, so --lines has no effect")?;

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 
 use super::library::Kernel;
 use super::mix::Mix;
@@ -16,7 +16,7 @@ use super::workload::{nominal_rate, write_headers};
 use crate::bank::{Committed, Destination};
 use crate::files::Scratch;
 use crate::generate::random::Random;
-use crate::results::{Better, Metric, RunInfo, State, TestResult};
+use crate::results::{Better, Metric, RunInfo, State, TestResult, median};
 
 /// Long enough for a launch, and for the start of a process, not to matter.
 const DEVICE_SAMPLE_S: f64 = 0.05;
@@ -70,7 +70,7 @@ pub fn calibrate(mix: &Mix, conditions: &Conditions) -> Result<Calibration> {
     run.time_s = jiff::Timestamp::now().duration_since(started).as_secs_f64();
 
     let (mut cycles_per_s, mut results) = (BTreeMap::new(), Vec::new());
-    for mut probe in probes {
+    for probe in probes {
         let rate = probe.median_rate()?;
         cycles_per_s.insert(probe.kernel.code.clone(), rate);
         results.push(probe.into_result(rate, conditions));
@@ -141,14 +141,10 @@ impl Probe<'_> {
         Ok(())
     }
 
-    fn median_rate(&mut self) -> Result<f64> {
+    fn median_rate(&self) -> Result<f64> {
         let code = &self.kernel.code;
-        ensure!(
-            !self.rates.is_empty(),
-            "kernel {code} takes no time: the compiler removed its work"
-        );
-        self.rates.sort_by(f64::total_cmp);
-        Ok(significant_digits(self.rates[self.rates.len() / 2]))
+        let rate = median(&self.rates).map(significant_digits);
+        rate.with_context(|| format!("kernel {code} takes no time: the compiler removed its work"))
     }
 
     /// Its name has the conditions, so that only like is compared with like.
