@@ -64,9 +64,9 @@ impl Bank {
     }
 }
 
-/// Fails with git's own words.
-pub fn run(git: &mut Command) -> Result<()> {
+/// What it printed. Fails with git's own words.
+pub fn run(git: &mut Command) -> Result<String> {
     let output = git.output().context("cannot run git, which transfers need")?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(())
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

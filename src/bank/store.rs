@@ -1,6 +1,6 @@
 //! Reading a bank.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once};
 
@@ -82,20 +82,22 @@ impl Bank {
 
     /// Sorted by name. Other branches, such as a hosting site's `main`, are left out.
     pub fn series(&self) -> Result<Vec<Series>> {
-        self.series_under(BRANCHES)
+        let branches = self.repository.references_glob(&format!("{BRANCHES}*"))?;
+        let branches = branches.collect::<Result<Vec<_>, _>>()?;
+        let tips = branches.iter().filter_map(|branch| branch.name().ok().zip(branch.target()));
+        self.series_of(tips.collect())
     }
 
-    pub(super) fn series_under(&self, prefix: &str) -> Result<Vec<Series>> {
+    /// `tips` is by the full name of a branch, which need not be this bank's.
+    pub(super) fn series_of(&self, tips: BTreeMap<&str, Oid>) -> Result<Vec<Series>> {
         let mut all = Vec::new();
-        for reference in self.repository.references_glob(&format!("{prefix}*/*"))? {
-            let reference = reference?;
-            let (Ok(name), Some(tip)) = (reference.name(), reference.target()) else { continue };
-            let name = &name[prefix.len()..];
-            if let Some(latest) = Walk::new(name, [tip]).next(self)? {
+        for (branch, tip) in tips {
+            if let Some(name) = series_name(branch)
+                && let Some(latest) = Walk::new(name, [tip]).next(self)?
+            {
                 all.push(Series { name: name.to_owned(), tip, latest });
             }
         }
-        all.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(all)
     }
 
@@ -199,6 +201,11 @@ impl Bank {
             || anyhow::Ok(serde_json::from_slice(self.repository.find_blob(blob)?.content())?);
         read().with_context(|| format!("cannot read object {blob} of {}", self.path.display()))
     }
+}
+
+/// Nothing for a branch that is not named like a series.
+pub(super) fn series_name(branch: &str) -> Option<&str> {
+    branch.strip_prefix(BRANCHES).filter(|name| name.contains('/'))
 }
 
 pub fn open_bare(path: &Path) -> Result<Repository> {

@@ -3,19 +3,18 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use git2::Oid;
 use jiff::Timestamp;
 
 use super::location::Location;
 use super::run::OWN_FOLDER;
-use super::store::{BRANCHES, Bank, FORMAT_KEY, Series};
+use super::store::{BRANCHES, Bank, FORMAT_KEY, Series, series_name};
 use super::{git, pcvs};
 
-/// Where fetched branches wait to be merged.
-const INCOMING: &str = "refs/gpubench/incoming/";
 const PUSH_ATTEMPTS: usize = 10;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const BUNDLE_MAGICS: [&[u8]; 2] = [b"# v2 git bundle", b"# v3 git bundle"];
@@ -60,7 +59,7 @@ impl Bank {
         let mut git = self.git()?;
         git.args(["bundle", "create", "--quiet"]).arg(std::path::absolute(file)?);
         git.args(since.map(|since| format!("--max-age={}", since.as_second()))).args(branches);
-        git::run(&mut git).with_context(|| format!("cannot export to {}", file.display()))
+        git::run(&mut git).map(drop).with_context(|| format!("cannot export to {}", file.display()))
     }
 
     /// Reads an export, another bank, or a PCVS bank or archive, whose runs go to `project`.
@@ -132,25 +131,31 @@ impl Bank {
             let mut git = self.git()?;
             git.args(["push", "--quiet", "--"]).arg(address);
             match git::run(git.args(names.iter().map(|n| format!("{BRANCHES}{n}:{BRANCHES}{n}")))) {
-                Ok(()) => return Ok(moved),
+                Ok(_) => return Ok(moved),
                 Err(error) => refusal = Some((error, tips)),
             }
         }
         bail!("other pushes came first {PUSH_ATTEMPTS} times; try again")
     }
 
-    /// The series at `address`, whose objects are in this bank afterwards.
+    /// The series at `address`, whose objects are in this bank afterwards. It makes no temporary
+    /// references, as git fails when one that it has listed is deleted by another transfer.
     fn fetch(&self, address: &OsStr) -> Result<Vec<Series>> {
-        // Its own folder keeps concurrent transfers apart, and a killed one's locks out of the way.
-        let prefix = format!("{INCOMING}{:016x}/", fastrand::u64(..));
-        let mut git = self.git()?;
-        git.args(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--"]).arg(address);
-        let fetched = git::run(git.arg(format!("+{BRANCHES}*:{prefix}*")));
-        let series = fetched.and_then(|()| self.series_under(&prefix));
-        for reference in self.repository.references_glob(&format!("{prefix}*"))? {
-            reference?.delete()?;
+        let listing = git::run(self.git()?.args(["ls-remote", "--heads", "--"]).arg(address))?;
+        let branches = listing.lines().filter_map(|line| line.split_once('\t'));
+        let mut tips = BTreeMap::new();
+        let mut wanted = tempfile::tempfile()?;
+        for (tip, branch) in branches.filter(|(_, branch)| series_name(branch).is_some()) {
+            tips.insert(branch, Oid::from_str(tip)?);
+            writeln!(wanted, "{branch}")?;
         }
-        std::fs::remove_dir_all(self.path().join(prefix)).ok();
-        series
+        if !tips.is_empty() {
+            // A branch that has grown since it was listed still has that tip in it.
+            wanted.rewind()?;
+            let mut git = self.git()?;
+            git.args(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--refmap="]);
+            git::run(git.args(["--stdin", "--"]).arg(address).stdin(wanted))?;
+        }
+        self.series_of(tips)
     }
 }

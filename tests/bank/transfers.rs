@@ -58,6 +58,20 @@ fn pushes_at_once_all_land() {
     }
 }
 
+/// Git fails when a reference that it has listed vanishes, so one transfer would break another.
+#[test]
+fn a_pull_makes_no_reference_but_its_series() {
+    let sandbox = Sandbox::default();
+    grow(&sandbox, "near", &[0]);
+    grow(&sandbox, "far", &[1]);
+    let near = sandbox.path("near");
+    git(&near, &["remote", "add", "origin", sandbox.path("far").to_str().unwrap()]);
+    assert_eq!(sandbox.json("bank pull -b near"), json!({SERIES: 1}));
+    // A deleted reference leaves its folders behind.
+    let kinds = std::fs::read_dir(near.join("refs")).unwrap().map(|kind| kind.unwrap().file_name());
+    assert_eq!(kinds.filter(|kind| kind != "tags").collect::<Vec<_>>(), ["heads"]);
+}
+
 #[test]
 fn an_export_carries_runs_to_another_bank() {
     let sandbox = Sandbox::default();
