@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -144,17 +144,14 @@ impl Bank {
         let listing = git::run(self.git()?.args(["ls-remote", "--heads", "--"]).arg(address))?;
         let branches = listing.lines().filter_map(|line| line.split_once('\t'));
         let mut tips = BTreeMap::new();
-        let mut wanted = tempfile::tempfile()?;
         for (tip, branch) in branches.filter(|(_, branch)| series_name(branch).is_some()) {
             tips.insert(branch, Oid::from_str(tip)?);
-            writeln!(wanted, "{branch}")?;
         }
         if !tips.is_empty() {
             // A branch that has grown since it was listed still has that tip in it.
-            wanted.rewind()?;
             let mut git = self.git()?;
             git.args(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--refmap="]);
-            git::run(git.args(["--stdin", "--"]).arg(address).stdin(wanted))?;
+            git::run(git.arg("--").arg(address).args(tips.keys()))?;
         }
         self.series_of(tips)
     }

@@ -44,6 +44,19 @@ pub struct Rules {
     pub is_steady: bool,
 }
 
+impl Rules {
+    fn timeout_fuel(self) -> u32 {
+        // Devices count fuel down in a signed word.
+        (self.timeout.as_secs_f64() * FUEL_PER_SECOND) as i32 as u32
+    }
+
+    /// How many times the usual limit on a kernel's length the suite allows.
+    fn leeway(self) -> u32 {
+        let times_default = self.timeout.div_duration_f64(DEFAULT_TIMEOUT) as u32;
+        if self.is_under_test { times_default.max(1) } else { 1 }
+    }
+}
+
 pub struct Ladder {
     pub runner: Arc<dyn Runner>,
     pub task: Arc<Task>,
@@ -55,10 +68,7 @@ pub struct Ladder {
     pub straggler_count: u64,
     /// For a GPU's stragglers.
     host: Option<Arc<dyn Runner>>,
-    timeout_fuel: u32,
     rules: Rules,
-    /// How many times the usual limit on a kernel's length the suite allows.
-    leeway: u32,
     building_s: f64,
 }
 
@@ -70,17 +80,13 @@ impl Ladder {
         rules: Rules,
         case_count: u64,
     ) -> Result<Self> {
-        let Rules { timeout, is_under_test, is_steady } = rules;
         let is_gpu = runner.capacity().is_gpu;
-        // Devices count fuel down in a signed word.
-        let timeout_fuel = (timeout.as_secs_f64() * FUEL_PER_SECOND) as i32 as u32;
-        let leeway =
-            if is_under_test { timeout.div_duration_f64(DEFAULT_TIMEOUT) as u32 } else { 1 };
+        let timeout_fuel = rules.timeout_fuel();
         let [grade, second_grade] = runner.grades(case_count)?;
         let effort = Effort {
             doublings: 0,
             slot_words: FIRST_SLOT_WORDS,
-            fuel: if is_steady { timeout_fuel } else { FIRST_FUEL.min(timeout_fuel) },
+            fuel: if rules.is_steady { timeout_fuel } else { FIRST_FUEL.min(timeout_fuel) },
             grade,
             grouped: false,
             apart: false,
@@ -95,9 +101,7 @@ impl Ladder {
             second_grade,
             straggler_count: 0,
             host,
-            timeout_fuel,
             rules,
-            leeway: leeway.max(1),
             building_s: 0.0,
         })
     }
@@ -205,7 +209,9 @@ impl Ladder {
             Grade::General if capacity.is_gpu => GENERAL_BUILD_SLOWNESS,
             _ => 1,
         };
-        (capacity.max_fuel / slowness).saturating_mul(self.leeway).min(self.timeout_fuel)
+        (capacity.max_fuel / slowness)
+            .saturating_mul(self.rules.leeway())
+            .min(self.rules.timeout_fuel())
     }
 
     fn can_help(&self, runner: &dyn Runner, stop: Stop, effort: Effort, patient: bool) -> bool {
